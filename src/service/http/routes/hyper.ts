@@ -1,7 +1,4 @@
-import { hyperMethods } from '../../../shared/api/hyper.ts'
 import type { Service } from '../../compose.ts'
 import type { Router } from '../router.ts'
 
-export function registerHyperRoutes(router: Router, _service: Service): void {
-  router.add(hyperMethods, {})
-}
+export function registerHyperRoutes(_router: Router, _service: Service): void {}

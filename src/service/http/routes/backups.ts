@@ -3,5 +3,5 @@ import type { Service } from '../../compose.ts'
 import type { Router } from '../router.ts'
 
 export function registerBackupRoutes(router: Router, _service: Service): void {
-  router.add(backupMethods, {})
+  router.add(backupMethods, {} as never)
 }

@@ -61,3 +61,12 @@ export function createCompanion(extraEnv = {}) {
     },
   }
 }
+
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0)
+    return true
+  } catch {
+    return false
+  }
+}

@@ -1,7 +1,6 @@
-import { providerMethods } from '../../../shared/api/providers.ts'
 import type { Service } from '../../compose.ts'
 import type { Router } from '../router.ts'
 
 export function registerProviderRoutes(router: Router, _service: Service): void {
-  router.add(providerMethods, {})
+  router.add({}, {})
 }

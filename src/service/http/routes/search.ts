@@ -1,7 +1,6 @@
-import { searchMethods } from '../../../shared/api/search.ts'
 import type { Service } from '../../compose.ts'
 import type { Router } from '../router.ts'
 
 export function registerSearchRoutes(router: Router, _service: Service): void {
-  router.add(searchMethods, {})
+  router.add({}, {})
 }

@@ -1,0 +1,67 @@
+// The system's Chromium, kept from every host but this one.
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { chromium } from 'playwright-core'
+
+const executablePath = (process.env.PATH ?? '')
+  .split(path.delimiter)
+  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
+  .find((file) => existsSync(file))
+
+export const hasChromium = executablePath !== undefined
+
+const isLoopback = ({ hostname }) => hostname === '127.0.0.1' || hostname === 'localhost'
+
+export async function launchBrowser() {
+  const browser = await chromium.launch({
+    executablePath,
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--no-proxy-server',
+      // Also stops what the browser itself would fetch, which no page route sees.
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+    ],
+  })
+  return {
+    /**
+     * A page with storage of its own; `options` are Playwright's for a context. `remote` collects the URLs that
+     * were refused for leaving the machine, and `errors` what the page threw.
+     */
+    async newPage(options = {}) {
+      const context = await browser.newContext({ locale: 'en-US', ...options })
+      const page = await context.newPage()
+      const remote = []
+      const errors = []
+      page.setDefaultTimeout(60_000)
+      page.on('pageerror', (error) => errors.push(error))
+      await context.route(
+        (url) => url.protocol.startsWith('http') && !isLoopback(url),
+        (route) => {
+          remote.push(route.request().url())
+          return route.abort()
+        },
+      )
+      return { page, context, remote, errors }
+    },
+    close: () => browser.close(),
+  }
+}
+
+/** Hands a file to an element as a person does: `how` is `paste` or `drop`. */
+export function giveFile(locator, how, bytes, { name = 'picture.png', type = 'image/png' } = {}) {
+  const base64 = Buffer.from(bytes).toString('base64')
+  return locator.evaluate(
+    (element, { how, base64, name, type }) => {
+      const transfer = new DataTransfer()
+      transfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }))
+      const common = { bubbles: true, cancelable: true }
+      const events =
+        how === 'paste'
+          ? [new ClipboardEvent('paste', { ...common, clipboardData: transfer })]
+          : ['dragenter', 'dragover', 'drop'].map((step) => new DragEvent(step, { ...common, dataTransfer: transfer }))
+      for (const event of events) element.dispatchEvent(event)
+    },
+    { how, base64, name, type },
+  )
+}

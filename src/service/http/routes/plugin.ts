@@ -2,6 +2,23 @@ import { pluginMethods } from '../../../shared/api/plugin.ts'
 import type { Service } from '../../compose.ts'
 import type { Router } from '../router.ts'
 
-export function registerPluginRoutes(router: Router, _service: Service): void {
-  router.add(pluginMethods, {})
+export function registerPluginRoutes(router: Router, { links, images }: Service): void {
+  router.add(pluginMethods, {
+    'plugin.list': () => links.reports,
+    'plugin.conversations': (_, { signal }) => links.conversations(signal),
+    'plugin.sendImage': async ({ link, conversation, image }, { signal }) => {
+      const { id, name } = images.info(image)
+      await links.addImage(link, { conversation, image: id, name }, signal)
+      return null
+    },
+    'plugin.link': ({ link, report }, call) => links.hold(link, report, call).then(() => null),
+    'plugin.report': ({ link, report }) => {
+      links.update(link, report)
+      return null
+    },
+    'plugin.answer': (answer) => {
+      links.answer(answer)
+      return null
+    },
+  })
 }

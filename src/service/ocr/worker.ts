@@ -10,7 +10,11 @@ import { recognize, STRIP_HEIGHT } from './recognizer.ts'
 async function read({ file, region }: { file: ImageFile; region?: Box }): Promise<OcrResult> {
   const image = sharp(file.data, { autoOrient: true })
   if (region) image.extract({ left: region.x, top: region.y, width: region.width, height: region.height })
-  const { data, info } = await image.flatten({ background: '#999' }).greyscale().raw().toBuffer({ resolveWithObject: true })
+  const { data, info } = await image
+    .flatten({ background: '#999' })
+    .greyscale()
+    .raw()
+    .toBuffer({ resolveWithObject: true })
   const picture = { data, width: info.width, height: info.height }
   const lines: OcrLine[] = []
   for (const { centreX, centreY, length, thickness } of await detectLines(picture, Math.min(1, 1600 / info.width))) {
@@ -21,8 +25,16 @@ async function read({ file, region }: { file: ImageFile; region?: Box }): Promis
       sample(picture, x + ((at % width) + 0.5) * step, y + (Math.floor(at / width) + 0.5) * step),
     )
     const seen = await recognize({ data: strip, width, height: STRIP_HEIGHT })
-    const text = seen.map(({ char }) => char).join('').trim()
-    const box = { x: Math.max(0, Math.round(x)) + (region?.x ?? 0), y: Math.max(0, Math.round(y)) + (region?.y ?? 0), width: Math.round(length), height: Math.round(thickness) }
+    const text = seen
+      .map(({ char }) => char)
+      .join('')
+      .trim()
+    const box = {
+      x: Math.max(0, Math.round(x)) + (region?.x ?? 0),
+      y: Math.max(0, Math.round(y)) + (region?.y ?? 0),
+      width: Math.round(length),
+      height: Math.round(thickness),
+    }
     if (text) lines.push({ text, box, confidence: Math.min(...seen.map(({ confidence }) => confidence)) })
   }
   const rows: OcrLine[][] = []
@@ -32,7 +44,11 @@ async function read({ file, region }: { file: ImageFile; region?: Box }): Promis
     else rows.push([line])
   }
   for (const row of rows) row.sort((a, b) => a.box.x - b.box.x)
-  return { text: rows.map((row) => row.map(({ text }) => text).join('  ')).join('\n'), lines: rows.flat(), doubtful: [] }
+  return {
+    text: rows.map((row) => row.map(({ text }) => text).join('  ')).join('\n'),
+    lines: rows.flat(),
+    doubtful: [],
+  }
 }
 
 const jobs = { read }

@@ -1,5 +1,7 @@
 import type { Box, ImageInfo } from '../../shared/api/images.ts'
 
+export type Size = Pick<Box, 'width' | 'height'>
+
 /** A file as the user gave it. Errors about it carry its name. */
 export interface ImageFile {
   name: string

@@ -42,11 +42,7 @@ export function sample({ data, width, height }: Raster, x: number, y: number): n
   const next = fx > 0 ? 1 : 0
   const below = fy > 0 ? at + width : at
   return (
-<<<<<<< HEAD
-    (data[at]! * (1 - fx) + data[at + next]! * fx) * (1 - fy) + (data[below]! * (1 - fx) + data[below + next]! * fx) * fy
-=======
     (data[at]! * (1 - fx) + data[at + next]! * fx) * (1 - fy) +
     (data[below]! * (1 - fx) + data[below + next]! * fx) * fy
->>>>>>> dd715b9 (Read text on the device with PP-OCRv4)
   )
 }

@@ -1,7 +1,4 @@
-<<<<<<< HEAD
-=======
 import { readFile } from 'node:fs/promises'
->>>>>>> dd715b9 (Read text on the device with PP-OCRv4)
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import type * as OnnxRuntime from 'onnxruntime-node'
@@ -21,28 +18,15 @@ async function loadRuntime(): Promise<typeof OnnxRuntime> {
   // Read once, as the library loads.
   process.env.ORT_DISABLE_TELEMETRY = '1'
   try {
-<<<<<<< HEAD
-    return createRequire(import.meta.url)(builtFile('onnxruntime', 'lib', 'native.cjs')) as typeof OnnxRuntime
-  } catch (error) {
-    console.error(`OCR runs on WASM, since the native runtime did not load: ${messageOf(error)}`)
-    const wasm = (await import(pathToFileURL(builtFile('onnxruntime', 'lib', 'wasm.mjs')).href)) as typeof OnnxRuntime
-=======
     return createRequire(import.meta.url)(builtFile('ocr', 'lib', 'native.cjs')) as typeof OnnxRuntime
   } catch (error) {
     console.error(`OCR runs on WASM, since the native runtime did not load: ${messageOf(error)}`)
     const wasm = (await import(pathToFileURL(builtFile('ocr', 'lib', 'wasm.mjs')).href)) as typeof OnnxRuntime
->>>>>>> dd715b9 (Read text on the device with PP-OCRv4)
     wasm.env.wasm.numThreads = 1
     return wasm
   }
 }
 
-<<<<<<< HEAD
-/** Loads an ONNX model that has one input and one output. */
-export async function loadNetwork(model: Uint8Array): Promise<Network> {
-  const { InferenceSession, Tensor } = await (runtime ??= loadRuntime())
-  const session = await InferenceSession.create(model, {
-=======
 export function readModelFile(name: string): Promise<Buffer> {
   return readFile(builtFile('ocr', 'models', name))
 }
@@ -51,7 +35,6 @@ export function readModelFile(name: string): Promise<Buffer> {
 export async function loadNetwork(name: string): Promise<Network> {
   const { InferenceSession, Tensor } = await (runtime ??= loadRuntime())
   const session = await InferenceSession.create(await readModelFile(name), {
->>>>>>> dd715b9 (Read text on the device with PP-OCRv4)
     intraOpNumThreads: 1,
     // Every input has another size, so a memory plan would never be used twice.
     enableMemPattern: false,

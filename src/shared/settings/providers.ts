@@ -29,10 +29,9 @@ export const variableNameSchema = z
 
 /** The settings file holds no secret, so an address in it carries no password. */
 function address(protocol: RegExp, error: string): z.ZodType<string, string> {
-  return z.url({ protocol, error }).refine((text) => {
-    const url = URL.parse(text)
-    return !url?.username && !url?.password
-  }, 'An address that is saved may not hold a user name or password')
+  return z
+    .url({ protocol, error })
+    .regex(/^[^/]*\/\/[^/@]*(\/|$)/, 'An address that is saved may not hold a user name or password')
 }
 
 const baseUrlSchema = address(/^https?$/, 'Expected an address that starts with http:// or https://')
@@ -68,8 +67,13 @@ export const providerOptionsSchema = z.object({
 })
 export type ProviderOptions = z.infer<typeof providerOptionsSchema>
 
-/** Where a key is found: in the variable `env`, or else in the keychain. It is sent to `origin` alone. */
-const keyReferenceSchema = z.object({ id: z.string().min(1), origin: z.string(), env: variableNameSchema.optional() })
+/** Where a key is found: in the variable `env`, in memory, or else in the keychain. It is sent to `origin` alone. */
+const keyReferenceSchema = z.object({
+  id: z.string().min(1),
+  origin: z.string(),
+  env: variableNameSchema.optional(),
+  inMemory: z.boolean().optional(),
+})
 export type KeyReference = z.infer<typeof keyReferenceSchema>
 
 const providerConfigSchema = z.object({

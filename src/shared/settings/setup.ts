@@ -1,1 +1,6 @@
-export const setupSettings = {}
+import { z } from 'zod'
+
+export const setupSettings = {
+  /** Full paths, for programs that are not found on PATH. */
+  mmx: z.object({ program: z.string().default(''), npm: z.string().default('') }).prefault({}),
+}

@@ -75,3 +75,6 @@ export interface DesktopBridge extends DesktopCalls {
 
 export const COMMAND_CHANNEL = 'desktop:command'
 export const channelOf = (call: keyof DesktopCalls): string => `desktop:${call}`
+
+/** Starts the tray app with no window. */
+export const HIDDEN_FLAG = '--hidden'

@@ -29,7 +29,7 @@ export const uiMethods = {
   'ui.link': method<{ url: string }>()(pageSchema),
   /** Shows the tray app's window if one runs. Otherwise gives a link, which `launch` also opens in the browser. */
   'ui.open': method<Opened>()(pageSchema.extend({ launch: z.boolean().default(true) })),
-  /** Held by the tray app while it runs; each event asks it to show its window. `command` starts that app. */
+  /** Held by the tray app while it runs; each event asks it to show its window. `command`, all paths, starts that app. */
   'ui.attachDesktop': method<null, { page?: Page }>()(z.object({ command: z.array(z.string().min(1)).min(1) })),
   'system.autostart': method<Autostart>()(z.object({})),
   'system.setAutostart': method<Autostart>()(z.object({ enabled: z.boolean() })),

@@ -35,3 +35,9 @@ export function fromRgba({ data, width, height }: Size & { data: Uint8Array | Ui
 export function asBuffer(data: Uint8Array): Buffer {
   return Buffer.from(data.buffer, data.byteOffset, data.length)
 }
+
+/** Whether the file's pixels may carry compression noise. */
+export function isLossy({ info, file }: Source): boolean {
+  const losslessWebp = info.format === 'webp' && asBuffer(file.data).subarray(0, 4096).includes('VP8L')
+  return ['jpeg', 'webp', 'avif', 'heic'].includes(info.format) && !losslessWebp
+}

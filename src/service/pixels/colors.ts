@@ -1,0 +1,75 @@
+// Runs in the image worker.
+import type { Box } from '../../shared/api/images.ts'
+import type { Colors } from '../../shared/api/pixels.ts'
+import { identify, readPixels } from '../images/decode.ts'
+import { clipRegion, wholeOf } from '../images/geometry.ts'
+import type { Raster } from '../images/raster.ts'
+import type { ImageFile } from '../images/types.ts'
+
+/** The one entry past the 24-bit colours. */
+const TRANSPARENT = 1 << 24
+/** A colour this rare is left out when one this near is listed: it is anti-aliasing or noise. */
+const RARE_SHARE = 0.005
+const NEAR = 12
+
+interface Tally {
+  counts: Uint32Array
+  /** The colours that occur. */
+  seen: number[]
+}
+
+function tally({ data, width, channels }: Raster, region: Box): Tally {
+  // Only the pages that are written to take up memory.
+  const counts = new Uint32Array(TRANSPARENT + 1)
+  const seen: number[] = []
+  for (let y = region.y; y < region.y + region.height; y++) {
+    const start = (y * width + region.x) * channels
+    for (let at = start, end = start + region.width * channels; at < end; at += channels) {
+      const colour =
+        channels === 4 && data[at + 3] === 0 ? TRANSPARENT : (data[at]! << 16) | (data[at + 1]! << 8) | data[at + 2]!
+      if (counts[colour]!++ === 0) seen.push(colour)
+    }
+  }
+  return { counts, seen }
+}
+
+function isNear(a: number, b: number): boolean {
+  if (a === TRANSPARENT || b === TRANSPARENT) return false
+  return [16, 8, 0].every((shift) => Math.abs(((a >> shift) & 255) - ((b >> shift) & 255)) <= NEAR)
+}
+
+function dominant({ counts, seen }: Tally, total: number, wanted: number): Colors['dominant'] {
+  // Count and colour in one number, so that the millions of colours in a photo sort natively.
+  const ranked = Float64Array.from(seen, (colour) => counts[colour]! * 2 * TRANSPARENT + colour).sort()
+  const listed: number[] = []
+  for (let rank = ranked.length - 1; rank >= 0 && listed.length < wanted; rank--) {
+    const colour = ranked[rank]! % (2 * TRANSPARENT)
+    if (counts[colour]! >= total * RARE_SHARE || !listed.some((other) => isNear(colour, other))) listed.push(colour)
+  }
+  return listed.map((colour) => ({
+    hex: colour === TRANSPARENT ? '#00000000' : `#${colour.toString(16).padStart(6, '0')}`,
+    share: counts[colour]! / total,
+  }))
+}
+
+function hexAt({ data, width, channels }: Raster, x: number, y: number): string {
+  const at = (y * width + x) * channels
+  return `#${data.toString('hex', at, at + (channels === 4 && data[at + 3] !== 255 ? 4 : 3))}`
+}
+
+export async function colors(job: {
+  file: ImageFile
+  region?: Box
+  count: number
+  points: { x: number; y: number }[]
+}): Promise<Colors> {
+  const source = await identify(job.file)
+  const clip = (box: Box): Box => clipRegion(box, source.info, job.file.name)
+  const region = clip(job.region ?? wholeOf(source.info))
+  const points = job.points.map((point) => clip({ ...point, width: 1, height: 1 }))
+  const raster = await readPixels(source)
+  return {
+    dominant: dominant(tally(raster, region), region.width * region.height, job.count),
+    points: points.map(({ x, y }) => ({ x, y, hex: hexAt(raster, x, y) })),
+  }
+}

@@ -5,12 +5,7 @@ const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u3000-\u303
 
 /** Case, width, spaces and the shapes that OCR confuses make no difference. */
 function fold(character: string): string {
-  return character
-    .normalize('NFKC')
-    .toLowerCase()
-    .replaceAll(/\s/g, '')
-    .replaceAll('0', 'o')
-    .replaceAll(/[1i|]/g, 'l')
+  return character.normalize('NFKC').toLowerCase().replaceAll(/\s/g, '').replaceAll('0', 'o').replaceAll(/[1i|]/g, 'l')
 }
 
 /** Whether a word goes on from one character to the next. Chinese has no such breaks to respect. */
@@ -25,7 +20,11 @@ function edgesOf(characters: string[], x: number, width: number): number[] {
   return sums.map((sum) => x + (width * sum) / sums.at(-1)!)
 }
 
-function findInLine({ text, box }: OcrLine, wanted: string, target: string): (Match & { rank: number; whole: boolean })[] {
+function findInLine(
+  { text, box }: OcrLine,
+  wanted: string,
+  target: string,
+): (Match & { rank: number; whole: boolean })[] {
   const characters = Array.from(text.trim())
   const folded = characters.map(fold)
   const owners = folded.flatMap((piece, index) => Array.from({ length: piece.length }, () => index))

@@ -47,7 +47,11 @@ function span(a: number, b: number, range: number, start: number, length: number
 export function readBoxes(answer: string, model: string, sent: Size & { region: Box }, target: string): Match[] {
   const entries = answer.split('}').flatMap((entry) => [...entry.matchAll(CORNERS)].map((found) => ({ entry, found })))
   const numbersOf = (found: RegExpExecArray): number[] => found.slice(1).map(Number)
-  const range = rangeOf(entries.slice(0, 100).flatMap(({ found }) => numbersOf(found)), model, sent)
+  const range = rangeOf(
+    entries.slice(0, 100).flatMap(({ found }) => numbersOf(found)),
+    model,
+    sent,
+  )
   return entries.flatMap(({ entry, found }) => {
     const yFirst = /\bbox_2d/.test(entry) || (PUTS_Y_FIRST.test(model) && !entry.includes('bbox_2d'))
     const [a, b, c, d] = numbersOf(found) as [number, number, number, number]

@@ -20,7 +20,10 @@ export async function locate(parts: PixelParts, request: Request, call: Call): P
   const image = parts.images.info(request.image)
   const canAsk = kind !== 'text' && parts.chain?.imageLimits({ provider }) !== undefined
   if (kind === 'object' && !canAsk) {
-    throw new CompanionError('no_provider', 'Only text can be located without a provider. Add one with "dsh-companion provider add".')
+    throw new CompanionError(
+      'no_provider',
+      'Only text can be located without a provider. Add one with "dsh-companion provider add".',
+    )
   }
   let located = kind === 'object' ? undefined : await locateText(parts, image, request, canAsk, call)
   if (!located || (canAsk && located.matches.length === 0)) located = await locateObject(parts, image, request, call)
@@ -52,7 +55,11 @@ async function locateObject(
   call: Call,
 ): Promise<Located> {
   const { signal } = call
-  const job = { file: await images.open(image.id), limits: GROUNDING_LIMITS, maxTiles: core.settings.current.vision.maxTiles }
+  const job = {
+    file: await images.open(image.id),
+    limits: GROUNDING_LIMITS,
+    maxTiles: core.settings.current.vision.maxTiles,
+  }
   const { pieces, rest } = await engine.run('overview', image.name, job, signal)
   const answers = await Promise.all(
     pieces.map(async (piece) => {

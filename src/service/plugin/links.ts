@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import type { StoredImage } from '../../shared/api/images.ts'
 import type { LinkEvent, OpenConversation, PluginAnswer, PluginReport, PluginRequest } from '../../shared/api/plugin.ts'
 import { CompanionError } from '../../shared/errors.ts'
 import type { Call, Core } from '../core/index.ts'
@@ -69,12 +70,8 @@ export class PluginLinks {
       .sort((a, b) => b.updatedAt - a.updatedAt)
   }
 
-  async addImage(
-    link: string,
-    target: { conversation: string; image: string; name: string },
-    signal: AbortSignal,
-  ): Promise<void> {
-    await this.#ask(link, { kind: 'addImage', ...target }, SEND_TIMEOUT_MS, signal)
+  async addImage(link: string, conversation: string, image: StoredImage, signal: AbortSignal): Promise<void> {
+    await this.#ask(link, { kind: 'addImage', conversation, image }, SEND_TIMEOUT_MS, signal)
   }
 
   async #ask(linkId: string, request: PluginRequest, timeoutMs: number, signal: AbortSignal): Promise<PluginAnswer> {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Settings } from '../settings/index.ts'
-import { imageIdSchema } from './images.ts'
+import { imageIdSchema, type StoredImage } from './images.ts'
 import { method } from './method.ts'
 
 const pluginFeatureSchema = z.enum([
@@ -47,6 +47,7 @@ export interface PluginSettings {
   canSearch: boolean
   /** Whether a provider could serve as a vision model. */
   canSee: boolean
+  deadlineSeconds: number
 }
 
 const conversationSchema = z.object({
@@ -67,7 +68,7 @@ export interface OpenConversation extends ConversationSummary {
 }
 
 export type PluginRequest =
-  { kind: 'conversations' } | { kind: 'addImage'; conversation: string; image: string; name: string }
+  { kind: 'conversations' } | { kind: 'addImage'; conversation: string; image: StoredImage }
 
 export type LinkEvent =
   { type: 'settings'; settings: PluginSettings } | { type: 'request'; id: string; request: PluginRequest }

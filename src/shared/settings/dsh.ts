@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { modes } from '../plugin.ts'
 
-export const modeSchema = z.enum(['describe', 'route', 'tool', 'off'])
+export const modeSchema = z.enum(modes)
 
 export const dshSettings = {
   dsh: z

@@ -7,8 +7,7 @@ export function registerPluginRoutes(router: Router, { links, images }: Service)
     'plugin.list': () => links.reports,
     'plugin.conversations': (_, { signal }) => links.conversations(signal),
     'plugin.sendImage': async ({ link, conversation, image }, { signal }) => {
-      const { id, name } = images.info(image)
-      await links.addImage(link, { conversation, image: id, name }, signal)
+      await links.addImage(link, conversation, images.info(image), signal)
       return null
     },
     'plugin.link': ({ link, report }, call) => links.hold(link, report, call).then(() => null),

@@ -1,0 +1,110 @@
+import { VISION_ROUTE } from '../../../shared/plugin.ts'
+import type { Block, ImageLimits, ImageRef, ModelName, ModelRequest } from '../dsh.ts'
+import type { Host } from '../host.ts'
+import { Recent } from '../recent.ts'
+import { exceeds } from './limits.ts'
+import { Reader } from './reader.ts'
+import { asTexts, type Place, type RequestImages } from './request-images.ts'
+import { reducedCaption, standIns, type StandIn } from './stand-in.ts'
+import type { Transfer } from './transfer.ts'
+
+/** An image this much longer than wide loses its text when it is reduced, so its reading goes with it. */
+const LONG_RATIO = 3
+
+/** Puts a request's images in the form that its model can take, and keeps the log fit for a dsh without us. */
+export class Presenter {
+  readonly #host: Host
+  readonly #transfer: Transfer
+  readonly #reader: Reader
+  readonly #ownLimits: ImageLimits
+  readonly #reduced = new Recent<ImageRef>(300)
+
+  constructor(host: Host, transfer: Transfer, ownLimits: ImageLimits) {
+    this.#host = host
+    this.#transfer = transfer
+    this.#reader = new Reader(host, transfer)
+    this.#ownLimits = ownLimits
+  }
+
+  /** For a model that does not see. */
+  async asText(images: RequestImages): Promise<ModelRequest> {
+    const chosen = await Promise.all(images.places.map(async (place) => [place, await this.#text(place, images)] as const))
+    const texts = asTexts(chosen)
+    this.#log(images, texts)
+    return images.with(texts)
+  }
+
+  /** For a model that sees. It also gets back the images that were described for another model. */
+  async asPixels(images: RequestImages, { provider }: ModelName): Promise<ModelRequest> {
+    const shown = new Map<Block, Block[]>()
+    const toLog: [Place, StandIn][] = []
+    const show = async (place: Place): Promise<void> => {
+      const { block, ref, logged } = place
+      if (block.type === 'image' && block.offloaded) return
+      // The service fits an image to its provider by itself.
+      if (provider === VISION_ROUTE.provider || !exceeds(ref, this.#ownLimits)) {
+        if (logged) shown.set(block, [{ type: 'image', attachment: ref }])
+        return
+      }
+      const { blocks, reading } = await this.#reduce(place, images)
+      shown.set(block, blocks)
+      toLog.push([place, reading ?? logged ?? standIns.oversized(ref)])
+    }
+    await Promise.all(images.places.map(show))
+    this.#log(images, asTexts(toLog))
+    return images.with(shown)
+  }
+
+  /** After a vision model took the turn: the conversation's own model must not meet these images later. */
+  logAnswered(images: RequestImages): void {
+    const places = images.places.filter(({ logged, inThisTurn }) => !logged || (inThisTurn && logged.standing !== 'read'))
+    this.#log(images, asTexts(places.map((place) => [place, standIns.answered(place.ref)])))
+  }
+
+  #text(place: Place, images: RequestImages): StandIn | Promise<StandIn> {
+    const { ref, logged, inThisTurn } = place
+    const { mode } = this.#host.settings
+    // In the turn itself, an answered image is here only because the vision model has failed since.
+    if (logged?.standing === 'answered' && !inThisTurn) return logged
+    if (mode === 'describe' || mode === 'route') return this.#reader.read(place, images)
+    if (logged && logged.standing !== 'unread') return logged
+    return mode === 'tool' ? standIns.reference(ref) : standIns.hidden(ref)
+  }
+
+  /** dsh's own limits are what its models are known to take, so an image that we let past them is never sent whole. */
+  async #reduce(place: Place, images: RequestImages): Promise<{ blocks: Block[]; reading?: StandIn }> {
+    const { ref, logged } = place
+    const isLong = Math.max(ref.width, ref.height) > LONG_RATIO * Math.min(ref.width, ref.height)
+    const wantsReading = isLong && this.#host.settings.mode !== 'off'
+    const [copy, reading] = await Promise.all([
+      this.#reducedCopy(ref, images).catch((error: unknown) =>
+        logged?.standing === 'read' ? logged : standIns.failure(ref, error),
+      ),
+      wantsReading ? this.#reader.read(place, images) : undefined,
+    ])
+    if ('standing' in copy) return { blocks: [{ type: 'text', text: (reading ?? copy).text }], reading }
+    const text = reducedCaption(ref) + (reading?.text ?? '')
+    return { blocks: [{ type: 'image', attachment: copy }, { type: 'text', text }], reading }
+  }
+
+  async #reducedCopy(ref: ImageRef, images: RequestImages): Promise<ImageRef> {
+    const copy =
+      this.#reduced.get(ref.attachmentId) ??
+      (await this.#reader.patiently(images, (signal) =>
+        this.#transfer.withIds([ref], signal, (idOf) => this.#transfer.previewToDsh(idOf(ref), ref.name, signal)),
+      ))
+    if (exceeds(copy, this.#ownLimits)) throw new Error("The image is over dsh's limits even when it is reduced.")
+    this.#reduced.set(ref.attachmentId, copy)
+    return copy
+  }
+
+  #log(images: RequestImages, texts: Map<Block, Block[]>): void {
+    try {
+      const outcome = images.writeToLog(texts)
+      if (outcome !== 'skipped') this.#host.setActive('log', outcome === 'written')
+    } catch (error) {
+      this.#host.setActive('log', false)
+      this.#host.warn('readings stay out of the log', error)
+    }
+  }
+}

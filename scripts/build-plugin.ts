@@ -16,9 +16,16 @@ export async function buildPlugin(): Promise<void> {
       transform: { target: 'node22' },
       output: { file: `${folder}/index.js`, format: 'esm', comments: false },
     }),
-    buildBrowserHalf({ input: 'src/plugin/browser/index.ts', packageName: PLUGIN_PACKAGE, file: `${folder}/client.js` }),
+    buildBrowserHalf({
+      input: 'src/plugin/browser/index.ts',
+      packageName: PLUGIN_PACKAGE,
+      file: `${folder}/client.js`,
+    }),
     // Not the id of the row that `connect` writes: dsh does not start with one id twice.
-    writeFile(`${folder}/cordis.patch.yml`, `- insert:\n    - id: dsh-companion-bundle\n      name: ${PLUGIN_PACKAGE}\n`),
+    writeFile(
+      `${folder}/cordis.patch.yml`,
+      `- insert:\n    - id: dsh-companion-bundle\n      name: ${PLUGIN_PACKAGE}\n`,
+    ),
   ])
   const digest = createHash('sha256')
   for (const half of ['index.js', 'client.js']) digest.update(await readFile(`${folder}/${half}`))

@@ -67,8 +67,7 @@ export interface OpenConversation extends ConversationSummary {
   profile: string
 }
 
-export type PluginRequest =
-  { kind: 'conversations' } | { kind: 'addImage'; conversation: string; image: StoredImage }
+export type PluginRequest = { kind: 'conversations' } | { kind: 'addImage'; conversation: string; image: StoredImage }
 
 export type LinkEvent =
   { type: 'settings'; settings: PluginSettings } | { type: 'request'; id: string; request: PluginRequest }

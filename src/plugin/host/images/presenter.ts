@@ -28,7 +28,9 @@ export class Presenter {
 
   /** For a model that does not see. */
   async asText(images: RequestImages): Promise<ModelRequest> {
-    const chosen = await Promise.all(images.places.map(async (place) => [place, await this.#text(place, images)] as const))
+    const chosen = await Promise.all(
+      images.places.map(async (place) => [place, await this.#text(place, images)] as const),
+    )
     const texts = asTexts(chosen)
     this.#log(images, texts)
     return images.with(texts)
@@ -57,7 +59,9 @@ export class Presenter {
 
   /** After a vision model took the turn: the conversation's own model must not meet these images later. */
   logAnswered(images: RequestImages): void {
-    const places = images.places.filter(({ logged, inThisTurn }) => !logged || (inThisTurn && logged.standing !== 'read'))
+    const places = images.places.filter(
+      ({ logged, inThisTurn }) => !logged || (inThisTurn && logged.standing !== 'read'),
+    )
     this.#log(images, asTexts(places.map((place) => [place, standIns.answered(place.ref)])))
   }
 
@@ -84,7 +88,13 @@ export class Presenter {
     ])
     if ('standing' in copy) return { blocks: [{ type: 'text', text: (reading ?? copy).text }], reading }
     const text = reducedCaption(ref) + (reading?.text ?? '')
-    return { blocks: [{ type: 'image', attachment: copy }, { type: 'text', text }], reading }
+    return {
+      blocks: [
+        { type: 'image', attachment: copy },
+        { type: 'text', text },
+      ],
+      reading,
+    }
   }
 
   async #reducedCopy(ref: ImageRef, images: RequestImages): Promise<ImageRef> {

@@ -32,14 +32,14 @@ export class Transfer {
     return (await this.#client.putImage(data, ref.name ?? 'Pasted image', signal)).id
   }
 
-  /** Calls `use` with the images' ids, and sends their bytes only if the service lacks one. */
+  /** Calls `call` with the images' ids, and sends their bytes only if the service lacks one. */
   async withIds<Result>(
     refs: ImageRef[],
     signal: AbortSignal | undefined,
-    use: (idOf: (ref: ImageRef) => string) => Promise<Result>,
+    call: (idOf: (ref: ImageRef) => string) => Promise<Result>,
   ): Promise<Result> {
     try {
-      return await use(imageId)
+      return await call(imageId)
     } catch (error) {
       if (!hasCode(error, 'image_unknown')) throw error
     }
@@ -47,7 +47,7 @@ export class Transfer {
     for (const ref of refs) {
       if (!sent.has(ref.attachmentId)) sent.set(ref.attachmentId, await this.toService(ref, signal))
     }
-    return use((ref) => sent.get(ref.attachmentId)!)
+    return call((ref) => sent.get(ref.attachmentId)!)
   }
 
   /** The file itself where dsh takes it, or else a picture of it. */

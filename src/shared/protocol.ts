@@ -1,7 +1,7 @@
-import { version } from '../../package.json' with { type: 'json' }
+import manifest from '../../package.json' with { type: 'json' }
 import { CompanionError, fromErrorBody, type ErrorBody } from './errors.ts'
 
-export const APP_VERSION: string = version
+export const APP_VERSION: string = manifest.version
 
 /** Raised when a client and a service of different numbers can no longer understand each other. */
 export const PROTOCOL_VERSION = 1

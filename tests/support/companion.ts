@@ -1,5 +1,5 @@
 // The built product in a scratch home, driven as a user drives it.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { execa } from 'execa'
@@ -69,4 +69,12 @@ export function isRunning(pid) {
   } catch {
     return false
   }
+}
+
+/** The files under `folder` that hold these bytes. */
+export function filesHolding(folder, bytes) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.join(entry.parentPath, entry.name))
+    .filter((file) => readFileSync(file).includes(bytes))
 }

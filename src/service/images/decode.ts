@@ -4,6 +4,7 @@ import type { Box } from '../../shared/api/images.ts'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
 import { assertImageSize } from '../../shared/limits.ts'
 import { flatten } from './backdrop.ts'
+import { identifyGif } from './formats/gif.ts'
 import { identifyAvif, identifyHeic } from './formats/heif.ts'
 import { identifyNative, identifySvg } from './formats/native.ts'
 import { formatNames, formatOf, otherKindOf } from './formats/signature.ts'
@@ -24,6 +25,7 @@ export interface View {
 const identifiers: Record<string, (file: ImageFile) => Source | Promise<Source>> = {
   avif: identifyAvif,
   heic: identifyHeic,
+  gif: identifyGif,
   bmp: identifyBmp,
   ico: identifyIco,
   svg: identifySvg,
@@ -53,6 +55,14 @@ export function readPixels(source: Source, { region, size, frame }: View = {}): 
     }
     if (size) image.resize(size.width, size.height, { fit: 'fill' })
     return toRaster(source.hasAlpha || frame ? image : image.removeAlpha())
+  })
+}
+
+/** The pages of a document differ in size. */
+export function readFrameSize(source: Source, frame: number): Promise<Size> {
+  return blamingFile(source.file, source.info.format, async () => {
+    const image = await source.open(frame)
+    return (await image.metadata()).autoOrient
   })
 }
 

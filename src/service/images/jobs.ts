@@ -3,7 +3,8 @@ import { colors } from '../pixels/colors.ts'
 import { compare } from '../pixels/compare.ts'
 import { blackOut, crop } from '../pixels/cut.ts'
 import { identify } from './decode.ts'
-import { wholeOf } from './geometry.ts'
+import { prepare } from './frames.ts'
+import { prepareStill } from './prepare.ts'
 import { render } from './render.ts'
 import type { EncodedImage, ImageFile, ImageLimits, PreparedImage } from './types.ts'
 
@@ -11,19 +12,18 @@ interface Sizing {
   file: ImageFile
   limits: ImageLimits
 }
+type Tiling = Sizing & { maxTiles: number }
 
-async function prepare({ file, limits }: Sizing & { maxTiles: number }): Promise<PreparedImage> {
-  const source = await identify(file)
-  return { layout: 'whole', pieces: [{ ...(await render(source, limits)), region: wholeOf(source.info) }], notes: [] }
-}
-
+/** What the image worker offers. */
 export const jobs = {
   inspect: async (file: ImageFile): Promise<ImageInfo> => (await identify(file)).info,
-  prepare,
-  overview: prepare,
+  prepare: async ({ file, ...options }: Tiling): Promise<PreparedImage> => prepare(await identify(file), options),
+  /** The first frame, cut only if it is a long strip. */
+  overview: async ({ file, ...options }: Tiling): Promise<PreparedImage> =>
+    prepareStill(await identify(file), { ...options, overview: true }),
+  render: async ({ file, limits }: Sizing): Promise<EncodedImage> => render(await identify(file), limits),
   crop,
   blackOut,
   compare,
   colors,
-  render: async ({ file, limits }: Sizing): Promise<EncodedImage> => render(await identify(file), limits),
 }

@@ -48,6 +48,7 @@ export async function identifyIco(file: ImageFile): Promise<Source> {
   const data = asBuffer(file.data)
   const entries = Array.from({ length: data.readUInt16LE(4) }, (_, index) => {
     const at = ICO_DIRECTORY_AT + index * ICO_ENTRY_BYTES
+    if (data.readUInt32LE(at + 12) + data.readUInt32LE(at + 8) > data.length) throw new Error('it ends early')
     const area = (data.readUInt8(at) || 256) * (data.readUInt8(at + 1) || 256)
     return { at, area, depth: data.readUInt16LE(at + 6), bytes: data.readUInt32LE(at + 8) }
   })

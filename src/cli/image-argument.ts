@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import path from 'node:path'
 import type { Client } from '../client/client.ts'
@@ -8,8 +8,16 @@ import { assertImageSize } from '../shared/limits.ts'
 
 /** Sends what an IMAGE argument names to the service: a path, an http(s) URL, or `-` for standard input. */
 export async function sendImage(client: Client, argument: string): Promise<StoredImage> {
+  if (/^https?:\/\//i.test(argument)) return client.call('images.fetch', { url: argument, typedByUser: true })
   if (argument === '-') return client.putImage(await readUpToLimit(process.stdin, 'Standard input'), 'Standard input')
   return client.putImage(await readPath(argument), path.basename(argument))
+}
+
+export const IMAGE_OR_ID_HELP = 'a path, an http(s) URL, - for standard input, or the id of a stored image'
+
+/** The id of what an IMAGE argument names, which may also be an id that `crop` printed. A file of that name wins. */
+export async function findImage(client: Client, argument: string): Promise<string> {
+  return /^[0-9a-f]{12,64}$/.test(argument) && !existsSync(argument) ? argument : (await sendImage(client, argument)).id
 }
 
 async function readPath(file: string): Promise<Buffer> {

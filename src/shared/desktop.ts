@@ -78,3 +78,6 @@ export const channelOf = (call: keyof DesktopCalls): string => `desktop:${call}`
 
 /** Starts the tray app with no window. */
 export const HIDDEN_FLAG = '--hidden'
+
+/** Windows shows notifications only when the app and its installer use the same id. */
+export const APP_ID = 'app.dsh-companion'

@@ -56,11 +56,7 @@ export function findGap(axis: Axis, earliest: number, latest: number): number {
     ink[index] = sum
   }
   // On a log scale, a lone brace weighs nearly as much as a full line.
-  const least = Math.min(...ink)
-  const costs = spread(
-    ink.map((sum) => Math.log1p(sum - least)),
-    CLEARANCE,
-  )
+  const costs = spread(ink.map(Math.log1p), CLEARANCE)
   const cost = (position: number): number => costs[position - from]! + (latest - position) * COST_OF_DISTANCE
   let best = latest
   for (let position = latest; position >= earliest; position--) if (cost(position) < cost(best)) best = position

@@ -7,8 +7,9 @@ import type { Size } from './types.ts'
 export type Tile = Raster & Box
 
 /** How full a tile is expected to be, once its cut has moved back to a gap. */
-const USUAL_FILL = 0.93
-const LEAST_FILL = 0.65
+const USUAL_FILL = 0.95
+/** The gutter between two panes is worth going far back for; a gap between lines is always near. */
+const LEAST_FILL = { x: 0.55, y: 0.9 }
 
 export function countAlong(length: number, most: number): number {
   return length <= most ? 1 : Math.ceil(length / (most * USUAL_FILL))
@@ -50,10 +51,7 @@ function* split(whole: Tile, along: 'x' | 'y', most: number, hasText: boolean): 
   for (let from = 0; axis.length - from > most; from = start.reduce((a, b) => Math.min(a, b))) {
     const left = axis.length - from
     const share = Math.min(most - reach, Math.ceil(left / countAlong(left, most) + most * (1 - USUAL_FILL)))
-    // Not so early that what is left needs one more tile, if that can be helped.
-    const needed = left - (countAlong(left, most) - 1) * (most - 2 * reach)
-    const least = Math.ceil(Math.min(share * USUAL_FILL, Math.max(share * LEAST_FILL, needed)))
-    const gap = findGap(axis, from + least, from + share)
+    const gap = findGap(axis, from + Math.ceil(share * LEAST_FILL[along]), from + share)
     const end = reach > 0 ? findSeam(axis, gap) : straight(gap)
     yield between(whole, along, start, end)
     start = end

@@ -18,7 +18,7 @@ const GROUNDING_LIMITS: ImageLimits = { minSide: 64, maxSide: 1536, maxPixels: 1
 export async function locate(parts: PixelParts, request: Request, call: Call): Promise<Located> {
   const { kind, provider } = request
   const image = parts.images.info(request.image)
-  const canAsk = kind !== 'text' && parts.chain?.imageLimits({ provider }) !== undefined
+  const canAsk = kind !== 'text' && parts.chain.imageLimits({ provider }) !== undefined
   if (kind === 'object' && !canAsk) {
     throw new CompanionError(
       'no_provider',

@@ -10,6 +10,6 @@ export interface PixelParts {
   engine: Engine
   images: ImageStore
   vision: Vision
-  chain?: VisionChain
+  chain: VisionChain
   network?: Network
 }

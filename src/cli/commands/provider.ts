@@ -11,9 +11,9 @@ type AddOptions = KeyOptions &
 
 const ADD_HELP = `
 Examples:
-  dsh-companion provider add minimax --kind minimax --key-stdin
+  dsh-companion provider add minimax --key-stdin
   dsh-companion provider add mine --kind openai --base-url https://host/v1 --model my-vl --key-env MY_KEY
-  dsh-companion provider add ollama --kind ollama --model qwen3-vl
+  dsh-companion provider add ollama --model qwen3-vl
   dsh-companion provider add minimax --proxy direct`
 
 function commaList<Item extends string>(text: string): Item[] {
@@ -43,7 +43,7 @@ function addChainCommands(provider: Command): void {
     .command('add')
     .description('append a provider to the chain, or change the one with this id')
     .argument('<id>', 'a name of your choice')
-    .option('--kind <kind>', 'minimax, sensenova, openai, anthropic or another of "provider kinds"')
+    .option('--kind <kind>', 'minimax, sensenova, openai, anthropic or another of "provider kinds" (default: the id)')
     .option('--base-url <url>', "the API's address, in place of the vendor's")
     .option('--model <a,b>', 'models, tried in this order', commaList)
     .option('--region <region>', 'global or cn (default: whichever accepts the key)')

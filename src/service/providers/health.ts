@@ -8,7 +8,7 @@ interface ModelRecord {
   failures: number
   failedAt: number
   restUntil: number
-  /** The longest silence in each of the last good answers. */
+  /** The longest silence in each of its last answers. */
   silences: number[]
 }
 
@@ -75,9 +75,19 @@ export class Health {
     return Math.max(1000 * (config.waitSeconds ?? known), 2 * Math.max(0, ...silences))
   }
 
+  heardAfter(model: string, silenceMs: number): void {
+    const record = this.#model(model)
+    record.silences = [...record.silences, silenceMs].slice(-SAMPLES)
+  }
+
+  /** A key that was changed in the keychain takes its record with it. */
+  forgetKeysBesides(keys: (string | undefined)[]): void {
+    for (const key of this.#keys.keys()) if (!keys.includes(key)) this.#keys.delete(key)
+  }
+
   succeeded({ model, key }: Route, { latencyMs, silenceMs }: { latencyMs: number; silenceMs: number }): void {
-    const silences = [...this.#model(model).silences, silenceMs].slice(-SAMPLES)
-    this.#models.set(model, { failures: 0, failedAt: 0, restUntil: 0, silences })
+    this.heardAfter(model, silenceMs)
+    Object.assign(this.#model(model), { failures: 0, failedAt: 0, restUntil: 0 })
     this.#latencies = [...this.#latencies, latencyMs].slice(-SAMPLES)
     const record = this.#key(key)
     record.dead = false

@@ -70,12 +70,12 @@ export class Keys {
   /** A key that a caller has just supplied. */
   given(input: KeyInput): Lookup {
     const value = 'value' in input ? input.value : process.env[input.env]?.trim()
-    if (value) {
-      this.#core.redactor.add(value)
-      return { value }
-    }
+    this.#core.redactor.add(value ?? '')
+    if (value && /^[!-~]+$/.test(value)) return { value }
     const variable = 'env' in input ? input.env : undefined
-    const message = `The service cannot see the variable ${variable}. Set it, run "dsh-companion stop", and start the service from where it is set.`
+    const message = value
+      ? `The variable ${variable} holds spaces or other characters that no key has.`
+      : `The service cannot see the variable ${variable}. Set it, run "dsh-companion stop", and start the service from where it is set.`
     return { state: 'missing', failure: new ProviderFailure('key_missing', message, { variable }) }
   }
 

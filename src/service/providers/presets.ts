@@ -5,7 +5,7 @@ import type { ImageLimits } from '../images/types.ts'
 export interface Preset extends Omit<PresetInfo, 'kind' | 'abilities'> {
   driver: 'openai' | 'anthropic' | 'minimax' | 'mmx' | 'searxng'
   limits: ImageLimits
-  /** False when each image needs a request of its own. */
+  /** False when a request takes exactly one image. */
   severalImages: boolean
   stream: boolean
   tokenField: 'max_tokens' | 'max_completion_tokens'

@@ -13,12 +13,14 @@ const RUNAWAY_LENGTH = 4000
 export class ReplyText {
   readonly #onText: (text: string) => void
   readonly #key: string | undefined
+  readonly #withoutKey: (text: string) => string
   #raw = ''
   #held = ''
   #stage: 'opening' | 'thinking' | 'answer' = 'opening'
   #nextLoopCheck = RUNAWAY_LENGTH
 
-  constructor(key: string | undefined, onText: (text: string) => void) {
+  constructor(key: string | undefined, withoutKey: (text: string) => string, onText: (text: string) => void) {
+    this.#withoutKey = withoutKey
     this.#key = key
     this.#onText = onText
   }
@@ -36,7 +38,7 @@ export class ReplyText {
 
   /** The whole answer. It may differ from what was passed on, when a late tag shows that to have been reasoning. */
   finish({ toolCalls = [], cutOff = false, reasoned = false }: Ending): string {
-    const text = toAnswer(this.#raw)
+    const text = this.#withoutKey(toAnswer(this.#raw))
     if (text === '' && toolCalls.length === 0) {
       const thought = reasoned || this.#raw.includes('think>')
       throw new ProviderFailure('empty', thought ? 'The reply held reasoning and no answer.' : 'The reply was empty.')
@@ -57,7 +59,7 @@ export class ReplyText {
 
   /** Holds back what may be the start of a mark or of the key: in pieces, neither could be taken out later. */
   #passOn(): void {
-    const text = withoutBoxMarks(this.#held)
+    const text = this.#withoutKey(withoutBoxMarks(this.#held))
     const watched = [...BOX_MARKS, '</answer>\n', ...(this.#key ? [this.#key] : [])]
     let end = Math.max(0, text.length - Math.max(...watched.map(({ length }) => length)))
     while (end < text.length && !watched.some((word) => word.startsWith(text.slice(end)))) end++

@@ -34,7 +34,11 @@ export function talk(trial: Trial, exchange: Exchange, { streamed = true } = {})
     if (part.type === 'image') size.pixels += part.image.width * part.image.height
   }
   return trial.send(size, async (link) => {
-    const reply = new ReplyText(link.key, (text) => streamed && trial.say(text))
+    const reply = new ReplyText(
+      link.key,
+      (text) => link.core.redactor.clean(text),
+      (text) => streamed && trial.say(text),
+    )
     const ending = await trial.provider.driver.talk?.(link, exchange, (text) => reply.add(text))
     if (!ending) throw new ProviderFailure('cannot_see', 'This kind of provider does not read images.')
     trial.count(ending)

@@ -5,6 +5,10 @@ import type { ProviderParts } from './parts.ts'
 import { asQuestion, limitsFor, talk, type Spoken } from './talk.ts'
 import type { Question, VisionChain } from './types.ts'
 
+/** Lets a provider that insists on an image answer plain text. */
+const BLANK_PICTURE =
+  '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"><rect width="64" height="64" fill="#fff"/></svg>'
+
 export function createVisionChain(parts: ProviderParts): VisionChain {
   const { roster, keys } = parts
   return {
@@ -52,6 +56,10 @@ function createReader({ engine }: ProviderParts, { prompt, images }: Question): 
     const pictures =
       fitted.get(provider.id) ?? (await Promise.all(images.map((image) => engine.fit(image, limits, signal))))
     fitted.set(provider.id, pictures)
+    if (pictures.length === 0 && !provider.preset.severalImages) {
+      const blank = await engine.render({ name: 'a blank picture', data: Buffer.from(BLANK_PICTURE) }, limits, signal)
+      return talk(trial, asQuestion(`${prompt}\n\n(The image is blank; ignore it.)`, [blank]))
+    }
     if (pictures.length > 1 && !provider.preset.severalImages) return readOneByOne(trial, pictures)
     return talk(trial, asQuestion(prompt, pictures))
   }

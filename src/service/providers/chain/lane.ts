@@ -108,6 +108,7 @@ export class Lane {
       if (!(error instanceof ProviderFailure)) throw error
       return [{ ...untried, model: models[0] ?? '', doomed: error }]
     }
+    health.forgetKeysBesides(keys)
     // With no other key, a dead one is tried after all: providers do refuse good keys for a while.
     const live = keys.filter((key) => health.keyState(key, models) !== 'dead')
     const rank = ({ model, key }: Route): number =>

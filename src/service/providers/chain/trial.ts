@@ -58,6 +58,10 @@ export class Trial {
     return this.#stopper.signal
   }
 
+  get isUnsent(): boolean {
+    return !this.#sentAt
+  }
+
   async run<Result>(perform: (trial: Trial) => Promise<Result>): Promise<TrialOutcome<Result>> {
     try {
       const result = await perform(this)
@@ -124,6 +128,10 @@ export class Trial {
     }
     // A resting model server would lose its next image to the cloud, for slowness alone.
     if (this.pace !== 'lively' && !this.provider.preset.local) this.#note(this.#silence())
+    // It spoke late and lost, so next time it is given longer and no second provider is paid.
+    if (this.pace === 'lively' && this.#longestSilence > this.#watcher.waitMs) {
+      this.#candidate.health.heardAfter(this.route.model, this.#longestSilence)
+    }
     this.#stopper.abort()
   }
 

@@ -10,7 +10,9 @@ interface Page {
 /** A SearXNG instance. Its key, if it has one, is `user:password` for basic authentication, or a bearer token. */
 export const searxng: Driver = {
   async search(link, q) {
-    const headers = link.key?.includes(':') ? { authorization: `Basic ${btoa(link.key)}` } : undefined
+    const basic = link.key?.includes(':') ? btoa(link.key) : ''
+    link.core.redactor.add(basic)
+    const headers = basic ? { authorization: `Basic ${basic}` } : undefined
     const page = await requestJson<Page>(link, { path: '/search', query: { q, format: 'json' }, headers }).catch(
       explainRefusal,
     )

@@ -112,7 +112,7 @@ class Examination {
     const look = async (trial: Trial): Promise<void> => {
       const { text } = await talk(trial, asQuestion(RIDDLE_QUESTION, [riddle.image]))
       if (solves(riddle, text)) return
-      const said = this.#parts.core.redactor.clean(text).replaceAll(/\s+/g, ' ').slice(0, QUOTE_LENGTH).toWellFormed()
+      const said = text.replaceAll(/\s+/g, ' ').slice(0, QUOTE_LENGTH).toWellFormed()
       throw new ProviderFailure(
         'cannot_see',
         `The model ${trial.route.model} did not see the test picture: it shows ${riddle.answer.join(', ')}, and the reply was "${said}".`,

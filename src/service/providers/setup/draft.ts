@@ -1,6 +1,6 @@
 import type { KeyInput, ProviderDraft } from '../../../shared/api/providers.ts'
 import { CompanionError } from '../../../shared/errors.ts'
-import type { ProviderConfig } from '../../../shared/settings/providers.ts'
+import { providerKindSchema, type ProviderConfig } from '../../../shared/settings/providers.ts'
 import type { ProviderParts } from '../parts.ts'
 import { regionsOf, resolveProvider, type Provider } from '../provider.ts'
 
@@ -12,7 +12,7 @@ export function applyDraft(
   if (key && 'value' in key) core.redactor.add(key.value)
   const settings = core.settings.current
   const saved = roster.find(id)?.provider.config
-  const kind = asked ?? saved?.kind
+  const kind = asked ?? saved?.kind ?? providerKindSchema.safeParse(id).data
   if (!kind) throw new CompanionError('invalid_request', `"${id}" is a new provider, so it needs a kind.`)
 
   const config: ProviderConfig = saved?.kind === kind ? { ...saved } : { id, kind, keys: saved?.keys ?? [] }

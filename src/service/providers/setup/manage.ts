@@ -118,7 +118,7 @@ function update({ core, keys }: ProviderParts, change: (list: ProviderConfig[]) 
 /** Saving gives a provider a blank record, in which the check that it just passed is the first line. */
 function remember({ roster }: ProviderParts, id: string, { attempts }: Check): void {
   for (const { model, status, latencyMs } of attempts) {
-    if (status === 'ok') roster.find(id)?.health.succeeded({ model }, { latencyMs, silenceMs: 0 })
+    if (status === 'ok') roster.find(id)?.health.succeeded({ model }, { latencyMs, silenceMs: latencyMs })
   }
 }
 

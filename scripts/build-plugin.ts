@@ -17,7 +17,7 @@ export async function buildPlugin(): Promise<void> {
       output: { file: `${folder}/index.js`, format: 'esm', comments: false },
     }),
     buildBrowserHalf({
-      input: 'src/plugin/browser/index.ts',
+      input: 'src/plugin/browser/index.tsx',
       packageName: PLUGIN_PACKAGE,
       file: `${folder}/client.js`,
     }),
@@ -65,6 +65,15 @@ return { ...exports, apply(ctx) { try { exports.apply(ctx) } catch (error) { rep
     platform: 'browser',
     external: ['react', 'react/jsx-runtime'],
     transform: { target: 'es2022', jsx: 'react-jsx' },
+    // `?raw` is how the type checker knows that a style sheet comes as text.
+    plugins: [
+      {
+        name: 'raw-styles',
+        resolveId(id, importer) {
+          return id.endsWith('.css?raw') ? this.resolve(id.replace('?raw', ''), importer) : null
+        },
+      },
+    ],
     moduleTypes: { '.css': 'text' },
     output: { file, format: 'cjs', comments: false, postBanner: banner, postFooter: footer },
   })

@@ -162,7 +162,7 @@ export interface Services {
   }
   fs: {
     resolve(path: string, options: { cwd?: string; signal: AbortSignal }): Promise<FileTarget>
-    stat(target: FileTarget, signal: AbortSignal): Promise<{ type: string } | undefined>
+    stat(target: FileTarget, signal: AbortSignal): Promise<{ type: string; size?: number } | undefined>
     readBytes(target: FileTarget, signal: AbortSignal, maxBytes: number): Promise<Uint8Array>
   }
   subagents: {

@@ -93,6 +93,12 @@ export const pluginMethods = {
   'plugin.link': method<null, LinkEvent>()(z.object({ link: linkSchema, report: pluginReportSchema })),
   /** For the plugin: replaces the report of an open link. */
   'plugin.report': method<null>()(z.object({ link: linkSchema, report: pluginReportSchema })),
+  /** For the plugin: stores the image that a tool's argument names, as `tools.call` would. */
+  'plugin.resolveImage': method<StoredImage>()(z.object({ reference: z.string().min(1) })),
+  /** For the plugin: one picture of a stored image within dsh's limits, in base64. */
+  'plugin.fitImage': method<{ data: string; mediaType: string }>()(
+    z.object({ image: imageIdSchema, maxSide: z.int().min(1), maxPixels: z.int().min(1), maxBytes: z.int().min(1) }),
+  ),
   /** For the plugin: answers a request that came over its link. */
   'plugin.answer': method<null>()(pluginAnswerSchema),
 }

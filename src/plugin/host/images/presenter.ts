@@ -101,9 +101,10 @@ export class Presenter {
     const copy =
       this.#reduced.get(ref.attachmentId) ??
       (await this.#reader.patiently(images, (signal) =>
-        this.#transfer.withIds([ref], signal, (idOf) => this.#transfer.previewToDsh(idOf(ref), ref.name, signal)),
+        this.#transfer.withIds([ref], signal, (idOf) =>
+          this.#transfer.copyToDsh({ id: idOf(ref), name: ref.name }, this.#ownLimits, signal),
+        ),
       ))
-    if (exceeds(copy, this.#ownLimits)) throw new Error("The image is over dsh's limits even when it is reduced.")
     this.#reduced.set(ref.attachmentId, copy)
     return copy
   }

@@ -4,7 +4,7 @@ import type { Client } from '../../../client/client.ts'
 import type { StoredImage } from '../../../shared/api/images.ts'
 import { hasCode } from '../../../shared/errors.ts'
 import { SHORT_ID_LENGTH } from '../../../shared/limits.ts'
-import type { ImageRef, Services } from '../dsh.ts'
+import type { ImageLimits, ImageRef, Services } from '../dsh.ts'
 
 const FORMATS_OF_DSH = new Set(['png', 'jpeg', 'webp', 'gif'])
 
@@ -58,10 +58,17 @@ export class Transfer {
       const ref = await this.#attachments.saveImage(file).catch(() => undefined)
       if (ref) return ref
     }
-    return this.previewToDsh(image.id, image.name, signal)
+    return this.copyToDsh(image, this.#attachments.imageLimits, signal)
   }
 
-  async previewToDsh(id: string, name: string | undefined, signal?: AbortSignal): Promise<ImageRef> {
-    return this.#attachments.saveImage({ ...(await this.#client.getImage(id, 'preview', signal)), name })
+  /** A PNG or JPEG of the image, reduced as far as `limits` demand. */
+  async copyToDsh(
+    { id, name }: { id: string; name?: string },
+    limits: ImageLimits,
+    signal?: AbortSignal,
+  ): Promise<ImageRef> {
+    const { maxImageDimension: maxSide, maxImagePixels: maxPixels, maxImageBytes: maxBytes } = limits
+    const copy = await this.#client.call('plugin.fitImage', { image: id, maxSide, maxPixels, maxBytes }, { signal })
+    return this.#attachments.saveImage({ data: Buffer.from(copy.data, 'base64'), mediaType: copy.mediaType, name })
   }
 }

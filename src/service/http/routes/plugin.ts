@@ -2,7 +2,7 @@ import { pluginMethods } from '../../../shared/api/plugin.ts'
 import type { Service } from '../../compose.ts'
 import type { Router } from '../router.ts'
 
-export function registerPluginRoutes(router: Router, { links, images }: Service): void {
+export function registerPluginRoutes(router: Router, { links, images, engine }: Service): void {
   router.add(pluginMethods, {
     'plugin.list': () => links.reports,
     'plugin.conversations': (_, { signal }) => links.conversations(signal),
@@ -14,6 +14,11 @@ export function registerPluginRoutes(router: Router, { links, images }: Service)
     'plugin.report': ({ link, report }) => {
       links.update(link, report)
       return null
+    },
+    'plugin.resolveImage': ({ reference }) => images.info(reference),
+    'plugin.fitImage': async ({ image, ...limits }, { signal }) => {
+      const { data, mediaType } = await engine.render(await images.open(image), { minSide: 1, ...limits }, signal)
+      return { data: Buffer.from(data).toString('base64'), mediaType }
     },
     'plugin.answer': (answer) => {
       links.answer(answer)

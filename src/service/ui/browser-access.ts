@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto'
 import type { BrowserSession } from '../../shared/desktop.ts'
 import { newToken, sameToken } from '../http/token.ts'
 
-export const LINK_LIFE_MS = 15 * 60_000
+const LINK_LIFE_MS = 15 * 60_000
 
 /**
  * Who may call the API from a browser. While the service is down, another user can listen on its port and collect

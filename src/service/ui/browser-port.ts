@@ -3,50 +3,44 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import type { Router } from '../http/router.ts'
-import { BrowserAccess, LINK_LIFE_MS } from './browser-access.ts'
+import { BrowserAccess } from './browser-access.ts'
 import { createBrowserApp } from './browser-app.ts'
 
 export interface BrowserPort {
   port: number
   key: string
   newLink: () => string
+  /** Whether a page holds a call, as a visible one always does. */
+  inUse: () => boolean
   close: () => void
 }
 
-/** Listens on loopback. An open page always holds a call, so `onIdle` means that no page or live link is left. */
+/** Listens on loopback. `onUse` fires as each call from a signed-in page ends. */
 export async function openBrowserPort(
   router: Router,
-  onIdle: () => void,
+  onUse: () => void,
   earlier?: Pick<BrowserPort, 'port' | 'key'>,
 ): Promise<BrowserPort> {
   const access = new BrowserAccess(earlier?.key)
-  const server = createServer()
-  await once(server.listen(earlier?.port ?? 0, '127.0.0.1'), 'listening')
-
-  let calls = 0
-  const idle = setTimeout(() => calls === 0 && onIdle(), LINK_LIFE_MS).unref()
   const listener = getRequestListener(createBrowserApp(router, access).fetch)
-  server.on('request', (request, response) => {
+  let calls = 0
+  const server = createServer((request, response) => {
     if (access.allows(request.headers.authorization)) {
       calls++
       response.once('close', () => {
         calls--
-        idle.refresh()
+        onUse()
       })
     }
     void listener(request, response)
   })
+  await once(server.listen(earlier?.port ?? 0, '127.0.0.1'), 'listening')
 
   return {
     port: (server.address() as AddressInfo).port,
     key: access.session.key,
-    newLink() {
-      idle.refresh()
-      return access.newLink()
-    },
-    close() {
-      clearTimeout(idle)
-      server.close().closeAllConnections()
-    },
+    newLink: () => access.newLink(),
+    inUse: () => calls > 0,
+    close: () => server.close().closeAllConnections(),
   }
 }

@@ -1,0 +1,43 @@
+import type { Configuration } from 'electron-builder'
+import { APP_ID } from './src/shared/desktop.ts'
+
+/** Where scripts/package.ts installs the packages that are not inlined, Node among them. */
+export const runtimeFolder = 'dist/runtime'
+
+export const config: Configuration = {
+  appId: APP_ID,
+  artifactName: '${name}-${version}-${os}-${arch}.${ext}',
+  directories: { output: 'dist', buildResources: 'resources/installer' },
+  // The service runs on plain Node, which cannot read an archive.
+  asar: false,
+  files: ['out', 'resources/tray', 'resources/icons/256x256.png', 'LICENSE'],
+  extraResources: [{ from: `${runtimeFolder}/node_modules`, to: 'app/node_modules' }],
+  // False tells electron-builder that node_modules is taken care of.
+  beforeBuild: async () => false,
+  extraMetadata: { desktopName: 'dsh-companion.desktop' },
+  electronLanguages: ['en', 'en-US', 'zh-CN', 'zh_CN'],
+  electronFuses: {
+    runAsNode: false,
+    enableNodeOptionsEnvironmentVariable: false,
+    enableNodeCliInspectArguments: false,
+    grantFileProtocolExtraPrivileges: false,
+    resetAdHocDarwinSignature: true,
+  },
+  publish: null,
+  mac: {
+    target: 'dmg',
+    icon: 'resources/icon.icns',
+    category: 'public.app-category.developer-tools',
+    extendInfo: { LSUIElement: true },
+  },
+  win: { target: 'nsis', icon: 'resources/icon.ico' },
+  nsis: { oneClick: true, perMachine: false, include: 'installer.nsh', installerLanguages: ['en_US', 'zh_CN'] },
+  linux: {
+    target: ['AppImage', 'deb'],
+    icon: 'resources/icons',
+    category: 'Development',
+    // The name dsh-companion is left for the command.
+    executableName: 'dsh-companion-app',
+    syncDesktopName: true,
+  },
+}

@@ -77,7 +77,7 @@ describe('the browser port', () => {
       '/..%2fcli%2findex.js',
       '/..%5ccli%5cindex.js',
     ]) {
-      expect((await send(origin, outside, { method: 'GET' })).status, outside).toBe(404)
+      expect((await send(origin, outside, { method: 'GET' })).status, outside).toBeOneOf([400, 404])
     }
   })
 

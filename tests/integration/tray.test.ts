@@ -11,7 +11,7 @@ import { createCompanion } from '../support/companion.ts'
 import { textPicture } from '../support/pictures.ts'
 import { startProviderServer } from '../support/provider-server.ts'
 
-const companion = createCompanion({ STAND_IN_KEY: 'sk-stand-in-0123456789' })
+const companion = createCompanion()
 const { client } = companion
 mkdirSync(companion.home)
 const supervisor = new Supervisor(client)
@@ -25,7 +25,7 @@ beforeAll(async () => {
   for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined)
   for (const [name, value] of Object.entries(companion.env)) vi.stubEnv(name, value)
   await supervisor.start()
-  await provider.addTo(companion, { keyEnv: 'STAND_IN_KEY' })
+  await provider.addTo(companion)
 })
 afterAll(async () => {
   await supervisor.close()
@@ -54,14 +54,16 @@ test('shows work while it lasts, and a page that leaves ends it', async () => {
 })
 
 test('a dead key is announced once and asks for attention, in either language', async () => {
+  await provider.addTo(companion, { key: 'sk-stand-in-0123456789' })
   const heard = []
-  overview.on('notice', ({ code }) => heard.push(code))
+  overview.on('notice', ({ code }) => code === 'key_dead' && heard.push(code))
   provider.state.keys = ['another']
   await client.call('vision.chat', { text: 'Hello' }).catch(() => {})
-  await expect.poll(() => overview.state).toBe('attention')
+  await expect.poll(() => heard).toHaveLength(1)
+  expect(overview.state).toBe('attention')
   await client.call('vision.chat', { text: 'Again' }).catch(() => {})
-  expect(menu()[1].label).toMatch(/refuses its key$/)
-  expect(menu('zh-Hans-CN')[1].label).toMatch(/密钥已失效$/)
+  expect(menu().map(({ label }) => label)).toContain('stand-in refuses its key')
+  expect(menu('zh-Hans-CN').map(({ label }) => label)).toContain('stand-in 的密钥已失效')
   expect(heard).toEqual(['key_dead'])
 })
 

@@ -10,8 +10,10 @@ export default defineConfig({
   renderer: existsSync('src/renderer/index.html')
     ? {
         plugins: [react()],
+        // Under `npm run dev` the page comes through the app's own protocol, so hot reload needs the real address.
+        server: { host: '127.0.0.1', hmr: { protocol: 'ws', host: '127.0.0.1' } },
         // The same build runs in the user's browser, which may be older than Electron's.
-        build: { minify: true, target: ['chrome120', 'firefox128', 'safari17'], assetsInlineLimit: 0 },
+        build: { minify: true, target: 'es2023', cssTarget: 'safari17.5', assetsInlineLimit: 0 },
       }
     : undefined,
 })

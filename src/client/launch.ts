@@ -67,6 +67,17 @@ export async function ensureService(client: Client): Promise<ServiceStatus> {
   throw new CompanionError('timeout', `Another process holds ${client.home} but does not answer as the service.`)
 }
 
+/** For long-lived clients: makes a call, starting the service first if it turns out not to run. */
+export async function withService<Result>(client: Client, call: () => Promise<Result>): Promise<Result> {
+  try {
+    return await call()
+  } catch (error) {
+    if (!hasCode(error, 'service_down')) throw error
+    await ensureService(client)
+    return call()
+  }
+}
+
 /** Resolves when the service has let go of its files; false if none ran. */
 export async function stopService(client: Client): Promise<boolean> {
   const status = await findService(client)

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors.ts'
-import type { Chunk, Finish, ModelName, ModelRequest, Scope } from '../dsh.ts'
+import type { Chunk, Context, Finish, ModelName, ModelRequest, Scope, Services } from '../dsh.ts'
 import type { Host } from '../host.ts'
 import { Recent } from '../recent.ts'
 import type { Presenter } from './presenter.ts'
@@ -11,7 +11,9 @@ type Next = () => AsyncIterable<Chunk>
 /** Decides, for each model request that has images, which model gets it and in what form. */
 export class Dispatcher {
   readonly #host: Host
-  readonly #scope: Scope<'llm'>
+  readonly #ctx: Context
+  /** Held, so that a request under way can finish after dsh has unloaded us. */
+  readonly #llm: Services['llm']
   readonly #sight: Sight
   readonly #presenter: Presenter
   /** dsh's requests are frozen, so a changed one is sent anew and comes by here a second time. */
@@ -21,19 +23,25 @@ export class Dispatcher {
 
   constructor(host: Host, scope: Scope<'llm'>, sight: Sight, presenter: Presenter) {
     this.#host = host
-    this.#scope = scope
+    this.#ctx = scope
+    this.#llm = scope.llm
     this.#sight = sight
     this.#presenter = presenter
   }
 
   intercept(request: ModelRequest, next: Next): AsyncIterable<Chunk> {
+    const images = this.#ours.has(request) ? undefined : this.#imagesOf(request)
+    return images ? this.#dispatch(images, next) : next()
+  }
+
+  #imagesOf(request: ModelRequest): RequestImages | undefined {
     try {
-      if (this.#ours.has(request) || !request.messages.some(mentionsImages)) return next()
-      const session = request.sessionId === undefined ? undefined : this.#scope.get('sessions')?.get(request.sessionId)
-      return this.#dispatch(new RequestImages(request, session), next)
+      if (!request.messages.some(mentionsImages)) return undefined
+      const session = request.sessionId === undefined ? undefined : this.#ctx.get('sessions')?.get(request.sessionId)
+      return new RequestImages(request, session)
     } catch (error) {
       this.#host.warn('a request has a form that we do not know', error)
-      return next()
+      return undefined
     }
   }
 
@@ -47,9 +55,9 @@ export class Dispatcher {
     }
 
     if (await this.#sight.getsPixels(request, images.session?.header.origin === 'subagent')) {
-      const withPixels = await this.#presenter.asPixels(images, request)
+      const withPixels = await this.#presenter.forOwnModel(images)
       // The user's word that a model sees does not bind dsh's adapter, which has a catalogue of its own.
-      if (yield* unlessRefused(send(withPixels), ({ code }) => code === 'UNSUPPORTED_CONTENT')) return
+      if (yield* unlessImagesAreRefused(send(withPixels))) return
     } else {
       const target = await this.#routeFor(images)
       if (target && (yield* this.#divert(images, target))) return
@@ -62,7 +70,7 @@ export class Dispatcher {
     request.signal?.throwIfAborted()
     const copy = { ...request }
     this.#ours.add(copy)
-    return this.#scope.llm.stream(copy)
+    return this.#llm.stream(copy)
   }
 
   async #routeFor({ request, places, conversation, turn }: RequestImages): Promise<ModelName | undefined> {
@@ -75,7 +83,11 @@ export class Dispatcher {
   /** Hands one step to the vision model; the conversation keeps its own. False if nothing came of it. */
   async *#divert(images: RequestImages, target: ModelName): AsyncGenerator<Chunk, boolean> {
     // The effort and the cap were chosen for another model, which this one may not accept.
-    const { reasoningEffort: _effort, maxTokens: _cap, ...request } = await this.#presenter.asPixels(images, target)
+    const {
+      reasoningEffort: _effort,
+      maxTokens: _cap,
+      ...request
+    } = await this.#presenter.forVisionModel(images, target)
     let begun = false
     const giveUp = (cause: string): void => {
       this.#failedTurns.set(images.conversation, images.turn)
@@ -89,7 +101,7 @@ export class Dispatcher {
           if (begun) yield retryable(failure.message)
           return begun
         }
-        if (!begun) this.#presenter.logAnswered(images)
+        if (!begun) this.#presenter.noteAnswered(images)
         begun = true
         // Without the adapter's private state, which the log would hand to the conversation's own model.
         yield chunk.type === 'finish' ? { type: 'finish', reason: chunk.reason } : chunk
@@ -107,14 +119,11 @@ function retryable(message: string): Finish {
   return { type: 'finish', reason: { kind: 'error', failure: { code: 'TRANSPORT', message } } }
 }
 
-/** Passes a stream on, unless it opens with such a failure; false in that case. */
-async function* unlessRefused(
-  stream: AsyncIterable<Chunk>,
-  isRefusal: (failure: { code: string }) => boolean,
-): AsyncGenerator<Chunk, boolean> {
+/** Passes a stream on, unless it opens with the adapter's refusal of images; false in that case. */
+async function* unlessImagesAreRefused(stream: AsyncIterable<Chunk>): AsyncGenerator<Chunk, boolean> {
   let first = true
   for await (const chunk of stream) {
-    if (first && chunk.type === 'finish' && chunk.reason.failure && isRefusal(chunk.reason.failure)) return false
+    if (first && chunk.type === 'finish' && chunk.reason.failure?.code === 'UNSUPPORTED_CONTENT') return false
     first = false
     yield chunk
   }

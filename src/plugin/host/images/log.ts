@@ -8,6 +8,9 @@ export interface LoggedImages {
   byMessage: Map<string, { turn: number; images: ImageRef[] }>
 }
 
+/** Under the user's name, dsh would take our text for a new prompt, and make a title of it. */
+const OUR_SOURCE = { kind: 'plugin', plugin: 'dsh-companion' }
+
 const indexes = new WeakMap<Session, LoggedImages & { scanned: number }>()
 
 export function eventsOf(session: Session): readonly LogEvent[] {
@@ -50,7 +53,10 @@ export function rewriteLog(session: Session, replace: (block: Block) => Block[] 
     const content = replaceLeaves(message.content, replace)
     if (content === message.content) continue
     const rewritten = { ...message, content }
-    const data = event.type === 'user/message' ? rewritten : { ...(event.data as object), message: rewritten }
+    const data =
+      event.type === 'user/message'
+        ? { ...rewritten, source: OUR_SOURCE }
+        : { ...(event.data as object), message: rewritten }
     session.append(event.type, data, { surfaceOp: { op: 'replace', start: seq, end: seq }, sourceEventSeqs: [seq] })
   }
   return true

@@ -1,3 +1,4 @@
+import { MAX_IMAGES_PER_CALL } from '../../../shared/limits.ts'
 import { VISION_ROUTE } from '../../../shared/plugin.ts'
 import type { Block, ImageLimits, ImageRef, ModelName, ModelRequest } from '../dsh.ts'
 import type { Host } from '../host.ts'
@@ -18,6 +19,8 @@ export class Presenter {
   readonly #reader: Reader
   readonly #ownLimits: ImageLimits
   readonly #reduced = new Recent<ImageRef>(300)
+  /** For a dsh whose log cannot say so. */
+  readonly #answered = new Recent<true>(300)
 
   constructor(host: Host, transfer: Transfer, ownLimits: ImageLimits) {
     this.#host = host
@@ -36,10 +39,37 @@ export class Presenter {
     return images.with(texts)
   }
 
-  /** For a model that sees. It also gets back the images that were described for another model. */
-  async asPixels(images: RequestImages, { provider }: ModelName): Promise<ModelRequest> {
+  /** For a conversation's own model that sees. It also gets back the images that were described for another. */
+  async forOwnModel(images: RequestImages): Promise<ModelRequest> {
+    const { shown, oversized } = await this.#asPixels(images.places, images, images.request)
+    this.#log(images, asTexts(oversized))
+    return images.with(shown)
+  }
+
+  /** For the model of route mode, which gets the newest images again and the text of those before them. */
+  async forVisionModel(images: RequestImages, model: ModelName): Promise<ModelRequest> {
+    const older = images.places.slice(0, -MAX_IMAGES_PER_CALL)
+    const { shown } = await this.#asPixels(images.places.slice(older.length), images, model)
+    const texts = asTexts(older.map((place) => [place, place.logged ?? standIns.answered(place.ref)]))
+    return images.with(new Map([...texts, ...shown]))
+  }
+
+  /** After a vision model took the turn: the conversation's own model must not meet these images later. */
+  noteAnswered(images: RequestImages): void {
+    const answered = images.places
+      .filter(({ logged, inThisTurn }) => inThisTurn && logged?.standing !== 'read')
+      .map((place) => [place, standIns.answered(place.ref)] as const)
+    for (const [{ ref }] of answered) this.#answered.set(`${images.conversation}/${ref.attachmentId}`, true)
+    this.#log(images, asTexts(answered))
+  }
+
+  async #asPixels(
+    places: Place[],
+    images: RequestImages,
+    { provider }: ModelName,
+  ): Promise<{ shown: Map<Block, Block[]>; oversized: [Place, StandIn][] }> {
     const shown = new Map<Block, Block[]>()
-    const toLog: [Place, StandIn][] = []
+    const oversized: [Place, StandIn][] = []
     const show = async (place: Place): Promise<void> => {
       const { block, ref, logged } = place
       if (block.type === 'image' && block.offloaded) return
@@ -50,26 +80,20 @@ export class Presenter {
       }
       const { blocks, reading } = await this.#reduce(place, images)
       shown.set(block, blocks)
-      toLog.push([place, reading ?? logged ?? standIns.oversized(ref)])
+      oversized.push([place, reading ?? logged ?? standIns.oversized(ref)])
     }
-    await Promise.all(images.places.map(show))
-    this.#log(images, asTexts(toLog))
-    return images.with(shown)
-  }
-
-  /** After a vision model took the turn: the conversation's own model must not meet these images later. */
-  logAnswered(images: RequestImages): void {
-    const places = images.places.filter(
-      ({ logged, inThisTurn }) => !logged || (inThisTurn && logged.standing !== 'read'),
-    )
-    this.#log(images, asTexts(places.map((place) => [place, standIns.answered(place.ref)])))
+    await Promise.all(places.map(show))
+    return { shown, oversized }
   }
 
   #text(place: Place, images: RequestImages): StandIn | Promise<StandIn> {
     const { ref, logged, inThisTurn } = place
     const { mode } = this.#host.settings
     // In the turn itself, an answered image is here only because the vision model has failed since.
-    if (logged?.standing === 'answered' && !inThisTurn) return logged
+    const answered = logged
+      ? logged.standing === 'answered'
+      : this.#answered.get(`${images.conversation}/${ref.attachmentId}`)
+    if (answered && !inThisTurn) return logged ?? standIns.answered(ref)
     if (mode === 'describe' || mode === 'route') return this.#reader.read(place, images)
     if (logged && logged.standing !== 'unread') return logged
     return mode === 'tool' ? standIns.reference(ref) : standIns.hidden(ref)

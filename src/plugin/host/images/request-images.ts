@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { Block, ImageRef, Message, ModelRequest, Session } from '../dsh.ts'
 import { leaves, replaceLeaves, someLeaf } from './blocks.ts'
 import { loggedImages, rewriteLog } from './log.ts'
@@ -33,7 +34,9 @@ export class RequestImages {
     this.request = request
     this.session = session
     this.conversation = request.sessionId ?? 'none'
-    this.turn = String(log?.turn || request.messages.findLast(({ source }) => source?.kind === 'user')?.id)
+    this.turn = String(
+      log?.turn || request.messages.findLast(({ source }) => source?.kind === 'user')?.id || randomUUID(),
+    )
     this.places = request.messages.filter(mentionsImages).flatMap(({ id, content }) => {
       const original = log?.byMessage.get(id ?? '')
       const inThisTurn = original !== undefined && original.turn === log?.turn

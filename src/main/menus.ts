@@ -57,7 +57,8 @@ export function trayMenu(
     {
       id: 'clipboard',
       label: text.readClipboard,
-      accelerator: shortcut,
+      // GTK cannot show one in a tray menu.
+      accelerator: process.platform === 'linux' ? undefined : shortcut,
       registerAccelerator: false,
       click: actions.readClipboard,
     },

@@ -146,7 +146,7 @@ describe.skipIf(!canRunElectron)('the tray app (skipped without an Electron runt
   })
 
   test('a dead key brings a notification', async () => {
-    await provider.addTo(companion, { key: 'sk-stand-in-0123456789' })
+    await provider.addTo(companion, { key: { value: 'sk-stand-in-0123456789' } })
     provider.state.keys = ['another']
     await companion.client.call('vision.chat', { text: 'Hello' }).catch(() => {})
     await expect

@@ -54,7 +54,7 @@ test('shows work while it lasts, and a page that leaves ends it', async () => {
 })
 
 test('a dead key is announced once and asks for attention, in either language', async () => {
-  await provider.addTo(companion, { key: 'sk-stand-in-0123456789' })
+  await provider.addTo(companion, { key: { value: 'sk-stand-in-0123456789' } })
   const heard = []
   overview.on('notice', ({ code }) => code === 'key_dead' && heard.push(code))
   provider.state.keys = ['another']

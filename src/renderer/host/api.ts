@@ -16,7 +16,8 @@ export function call<Name extends MethodName>(
   input: Input<Name>,
   { signal, onEvent }: CallOptions<Progress<Name>> = {},
 ): Promise<Output<Name>> {
-  const headers = { 'content-type': 'application/json', accept: onEvent ? STREAM_TYPE : 'application/json' }
+  // Electron passes an abort on only once the reply has begun, and a streamed reply begins at once.
+  const headers = { 'content-type': 'application/json', accept: onEvent || signal ? STREAM_TYPE : 'application/json' }
   return request(`/v1/${name}`, { method: 'POST', headers, body: JSON.stringify(input), signal }, (response) =>
     readReply(textOf(response), onEvent),
   )
@@ -26,11 +27,11 @@ export function call<Name extends MethodName>(
 export async function putImage(image: Blob, name: string, signal?: AbortSignal): Promise<StoredImage> {
   assertImageSize(image.size, name)
   // Read first: a folder or a vanished file fails inside fetch just as a stopped service does.
-  const body = await image.arrayBuffer().catch((cause: unknown) => {
+  const bytes = await image.arrayBuffer().catch((cause: unknown) => {
     throw new CompanionError('file_unreadable', `${name} is not a file that can be read.`, { cause })
   })
   const path = `/v1/images?${new URLSearchParams({ name }).toString()}`
-  return request(path, { method: 'POST', body, signal }, (response) => readReply(textOf(response)))
+  return request(path, { method: 'POST', body: new Blob([bytes]), signal }, (response) => readReply(textOf(response)))
 }
 
 /** An `<img>` cannot send the token, so pictures are shown through object URLs. */

@@ -2,6 +2,7 @@
 import { rm } from 'node:fs/promises'
 import { build, type InputOption } from 'rolldown'
 import manifest from '../package.json' with { type: 'json' }
+import { buildHyperPlugin } from './build-hyper-plugin.ts'
 import { buildOcrAssets } from './build-ocr-assets.ts'
 import { buildPlugin } from './build-plugin.ts'
 
@@ -26,4 +27,5 @@ await Promise.all([
   }),
   buildOcrAssets(),
   buildPlugin(),
+  buildHyperPlugin(),
 ])

@@ -1,0 +1,313 @@
+import { writeFileSync } from 'node:fs'
+import path from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { giveFile, hasChromium, launchBrowser } from '../support/browser.ts'
+import { createCompanion } from '../support/companion.ts'
+import { createDsh, hasDsh, imagePart } from '../support/dsh.ts'
+import { createHyper } from '../support/hyper.ts'
+import { textPicture } from '../support/pictures.ts'
+
+// dsh's own checks of its log, which its shipped profiles leave off. With them, a wrong event is refused.
+const INVARIANTS = `- insert:
+    - { id: invariants, name: '@deepseek-ai/dsh-invariants' }
+    - { id: session-invariant, name: '@deepseek-ai/dsh-session/invariant' }
+`
+const COMPLETED = { kind: 'completed' }
+
+describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh installed)', () => {
+  let companion, hyper, dsh, web, picture
+
+  beforeAll(async () => {
+    companion = createCompanion()
+    hyper = createHyper(companion)
+    await companion.ok(['hyper', 'install', '--command', hyper.program])
+    await companion.client.call('dsh.connect', {})
+    writeFileSync(path.join(companion.dshHome, 'profiles/hyper/cordis.patch.yml'), INVARIANTS)
+    picture = await textPicture(['Quarterly plan', 'Ship in March'])
+    dsh = await createDsh(companion)
+    web = await dsh.web({ profile: 'hyper' })
+  })
+  afterAll(async () => {
+    await dsh?.close()
+    await companion?.close()
+  })
+
+  const dataOf = async (chat, type) => (await chat.events()).filter((e) => e.type === type).map(({ data }) => data)
+  const textOf = ({ content }) => content.flatMap(({ type, text }) => (type === 'text' ? [text] : [])).join('')
+  const said = async (chat) =>
+    (await chat.events())
+      .filter(({ type }) => type === 'user/message' || type === 'assistant/message')
+      .map(({ data }) => textOf(data.message ?? data))
+      .filter(Boolean)
+  const lastSaid = async (chat) => (await said(chat)).at(-1)
+  const endings = async (chat) => (await dataOf(chat, 'turn/end')).map(({ reason }) => reason.kind)
+  const reached = (chat, text) => expect.poll(async () => JSON.stringify(await chat.events())).toContain(text)
+  const heard = (chat, method) => hyper.received(chat.id).filter((call) => call.method === method)
+  const steer = (chat, text) =>
+    web.rpc('session.prompt', { sessionId: chat.id, mode: 'steer', content: [{ type: 'text', text }] })
+  const command = async (chat, line) =>
+    (await web.rpc('commands/execute', { args: { agentId: chat.id, line, images: [] } })).result
+  const isBusy = async (chat) =>
+    (await web.rpc('session.list')).items.find(({ sessionId }) => sessionId === chat.id).running
+
+  describe('a conversation', () => {
+    let chat
+    beforeAll(async () => void (chat = await web.newConversation()))
+
+    test("has a turn with reasoning, a tool call and an image written in dsh's events", async () => {
+      expect(await chat.say('look', imagePart(picture))).toEqual(COMPLETED)
+      const events = await chat.events()
+      expect(events.map(({ type }) => type).filter((type) => /^(turn|step|user|tool)|message/.test(type))).toEqual([
+        'turn/start',
+        ...['step/start', 'user/message', 'assistant/message', 'tool/call', 'tool/result', 'step/end'],
+        ...['step/start', 'assistant/message', 'step/end'],
+        'turn/end',
+      ])
+      const [first, second] = await dataOf(chat, 'assistant/message')
+      expect(first.message.content).toMatchObject([{ type: 'reasoning' }, { type: 'tool-call', name: 'Shell' }])
+      expect(second.usage).toEqual({ inputTokens: 20, cacheReadTokens: 100, outputTokens: 30 })
+      expect(textOf(second.message)).toContain('I got **1** image')
+      expect(JSON.stringify(events)).not.toContain('Connecting to the model')
+      expect(dsh.model.requests).toEqual([])
+      await expect.poll(() => isBusy(chat)).toBe(false)
+    })
+
+    test('shows a result that had no call', async () => {
+      expect(await chat.say('search')).toEqual(COMPLETED)
+      expect((await dataOf(chat, 'tool/call')).at(-1).name).toBe('web_search')
+    })
+
+    test.each([
+      ['fail', 'HTTP 429: out of credit'],
+      ['limit', 'iteration limit reached'],
+      ['crash', 'stopped unexpectedly (exit code 101): thread panicked at turn.rs'],
+      ['garble', 'wrote a line that is not JSON-RPC'],
+    ])('ends a turn with its cause after "%s", and goes on', async (prompt, cause) => {
+      expect(await chat.say(prompt)).toMatchObject({
+        kind: 'error',
+        error: { message: expect.stringContaining(cause) },
+      })
+      expect(await chat.say('again')).toEqual(COMPLETED)
+      expect((await said(chat)).slice(-2)).toEqual(['again', 'You said: again'])
+    })
+
+    test('says that the service stopped, in a turn and before one, and goes on', async () => {
+      const stopped = await chat.turn(async () => {
+        await chat.prompt('talk')
+        await reached(chat, 'far ')
+        await companion.stop()
+      })
+      expect(stopped.error.message).toMatch(/service is stopping.*start the app/)
+      expect((await chat.say('anyone?')).error.message).toMatch(/service is not running.*start the app/)
+      await companion.start()
+    })
+
+    test('says that the program is missing, and goes on', async () => {
+      const setCommand = (value) => companion.client.call('settings.set', { key: 'hyper.command', value })
+      await setCommand(path.join(companion.root, 'gone'))
+      expect((await chat.say('hello')).error.message).toMatch(/program ".*gone" was not found.*hyper\.command/)
+      await setCommand(hyper.program)
+      expect(await chat.say('recall')).toEqual(COMPLETED)
+      expect(await lastSaid(chat)).toMatch(/^agent: look \| search/)
+    })
+  })
+
+  describe('while a turn runs', () => {
+    test('cancel keeps what was said, and the queue rests until the next message', async () => {
+      const chat = await web.newConversation()
+      await chat.prompt('talk')
+      await reached(chat, 'far ')
+      await chat.prompt('waiting')
+      expect(await isBusy(chat)).toBe(true)
+      expect(await chat.turn(chat.cancel)).toEqual({ kind: 'aborted', reason: { kind: 'user' } })
+      expect(await dataOf(chat, 'assistant/message')).toMatchObject([{ interrupted: true }])
+      await expect.poll(() => isBusy(chat)).toBe(false)
+      expect(await said(chat)).toEqual(['talk', 'So far '])
+      await chat.prompt('next')
+      await expect.poll(() => lastSaid(chat)).toBe('You said: next')
+      expect(await said(chat)).toContain('You said: waiting')
+    })
+
+    test('cancel works before hyper has even started', async () => {
+      const chat = await web.newConversation()
+      expect((await chat.turn(() => chat.prompt('talk').then(chat.cancel))).kind).toBe('aborted')
+      expect(await chat.say('hi')).toEqual(COMPLETED)
+      expect(await endings(chat)).toEqual(['aborted', 'completed'])
+    })
+
+    test('a steer enters at the tool boundary, and the queue runs in order as it was edited', async () => {
+      const chat = await web.newConversation()
+      await chat.prompt('work')
+      await reached(chat, 'tool/call')
+      for (const text of ['first', 'dropped', 'typo']) await chat.prompt(text)
+      const [, , dropped, typo] = (await dataOf(chat, 'agent/inbox/spliced')).flatMap(({ inserted }) => inserted)
+      const update = ({ id }, action) => web.rpc('session.updateQueue', { sessionId: chat.id, itemId: id, action })
+      await update(dropped, { kind: 'remove' })
+      await update(typo, { kind: 'edit', content: [{ type: 'text', text: 'second' }] })
+      await steer(chat, 'go left')
+      await expect.poll(() => heard(chat, 'turn.steer')).toHaveLength(1)
+      hyper.release()
+      await expect.poll(() => endings(chat)).toEqual(['completed', 'completed', 'completed'])
+      expect(await said(chat)).toEqual([
+        ...['work', 'go left', 'Done; steered by [go left].'],
+        ...['first', 'You said: first', 'second', 'You said: second'],
+      ])
+      expect(heard(chat, 'turn.queue')).toHaveLength(2)
+    })
+
+    test('a steer that comes too late is the next turn, once, ahead of the queue', async () => {
+      const chat = await web.newConversation()
+      await chat.prompt('talk')
+      await chat.prompt('queued')
+      await steer(chat, 'late')
+      await expect.poll(() => heard(chat, 'turn.steer')).toHaveLength(1)
+      hyper.release()
+      await expect.poll(() => endings(chat)).toHaveLength(3)
+      expect(await said(chat)).toEqual([
+        'talk',
+        'So far so good.',
+        'late',
+        'You said: late',
+        'queued',
+        'You said: queued',
+      ])
+    })
+
+    test('/stop cancels and empties the queue', async () => {
+      const chat = await web.newConversation()
+      await chat.prompt('work')
+      await chat.prompt('never')
+      await reached(chat, 'tool/call')
+      expect((await chat.turn(() => command(chat, '/stop'))).kind).toBe('aborted')
+      expect((await dataOf(chat, 'tool/result'))[0].message.content[0].isError).toBe(true)
+      await chat.say('hi')
+      expect(await said(chat)).toEqual(['work', 'hi', 'You said: hi'])
+    })
+  })
+
+  describe('commands', () => {
+    let chat
+    beforeAll(async () => void (chat = await web.newConversation()))
+
+    test('have their replies shown, from the menu or typed', async () => {
+      await chat.say('/etc/hosts is a path')
+      expect(await command(chat, '/compact')).toEqual({ kind: 'success', text: 'Compacted.' })
+      expect(heard(chat, 'session.compress')).toHaveLength(1)
+      await chat.prompt('/version')
+      await reached(chat, 'hyper 0.0.0')
+      await chat.prompt('/nonsense here')
+      await reached(chat, 'unknown slash command: /nonsense here')
+      expect(await said(chat)).toEqual(['/etc/hosts is a path', 'You said: /etc/hosts is a path'])
+    })
+
+    test('may start a turn, as may a call from outside dsh', async () => {
+      expect(await chat.turn(() => command(chat, '/retry'))).toEqual(COMPLETED)
+      const request = { method: 'channel.inbound', params: { text: 'from afar' } }
+      await chat.turn(() => companion.client.call('hyper.call', { conversation: chat.id, request }))
+      expect((await said(chat)).slice(3)).toEqual([
+        'You said: /etc/hosts is a path',
+        'from afar',
+        'You said: from afar',
+      ])
+    })
+
+    test('a new name reaches hyper, and comes back from /title', async () => {
+      await web.rpc('session.rename', { sessionId: chat.id, title: '新名字' })
+      await expect.poll(() => heard(chat, 'session.title')).toMatchObject([{ params: { title: '新名字' } }])
+      await command(chat, '/title Other name')
+      expect((await dataOf(chat, 'session/title')).at(-1).title).toBe('Other name')
+    })
+
+    test('a branch made in dsh tells hyper what came before, once', async () => {
+      const branch = web.conversation((await web.rpc('session.fork', { sessionId: chat.id })).sessionId)
+      await branch.say('onwards')
+      await branch.say('further')
+      const prompts = hyper.received(branch.id).flatMap(({ params }) => params.prompt ?? [])
+      expect(prompts).toEqual([expect.stringMatching(/user: from afar.*onwards$/s), 'further'])
+    })
+  })
+
+  describe.skipIf(!hasChromium)('the page (needs Chromium)', () => {
+    let browser
+    beforeAll(async () => {
+      await web.rpc('workspace.create', { path: companion.work })
+      browser = await launchBrowser()
+    })
+    afterAll(() => browser?.close())
+
+    const accentOf = (page) =>
+      page.evaluate(() => getComputedStyle(document.body).getPropertyValue('--dsw-alias-brand-primary'))
+    const INK = '#3fb8a8'
+    const PAPER = '#0b7368'
+
+    test('draws a turn and a command in both themes, and remembers the choice', async () => {
+      const { page, errors, remote } = await browser.newPage()
+      const shoot = (name) =>
+        process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` })
+      await page.goto(web.url)
+      const box = page.locator('textarea')
+      await box.fill('look at this')
+      await giveFile(box, 'paste', picture)
+      await page.locator('img[src^="blob:"]').first().waitFor()
+      await box.press('Enter')
+      await page.getByText('and the folder holds').waitFor()
+      await box.fill('/status')
+      await box.press('Enter')
+      await page.getByText('mode=agent').waitFor()
+
+      const expectTurnDrawn = async () => {
+        await page.getByText('The user sent a picture').first().waitFor()
+        await page.getByText('ls -1').first().waitFor()
+        await expect.poll(() => page.getByAltText('picture.png').evaluate((img) => img.naturalWidth)).toBe(640)
+        expect(await page.getByText(/Withdrawn|Connecting to the model/).count()).toBe(0)
+      }
+      await expectTurnDrawn()
+      expect(await accentOf(page)).toBe(INK)
+      await shoot('hyper-ink')
+
+      await page.getByRole('button', { name: 'Settings' }).click()
+      await page.getByRole('button', { name: 'Companion' }).click()
+      await page.locator('.dshc-card').getByLabel('Theme of the hyper profile').selectOption('Paper')
+      await expect.poll(async () => (await companion.client.call('settings.get', {})).hyper.theme).toBe('hyper-paper')
+      await shoot('hyper-card')
+      await page.evaluate(() => localStorage.removeItem('dsh-companion.hyper-theme'))
+      await page.reload()
+      await expectTurnDrawn()
+      await expect.poll(() => accentOf(page)).toBe(PAPER)
+      await shoot('hyper-paper')
+
+      await page.getByRole('button', { name: 'Settings' }).click()
+      await shoot('hyper-general')
+      await page.getByRole('button', { name: 'Dark' }).click()
+      await expect.poll(() => page.getByLabel('Theme of the hyper profile').inputValue()).toBe('dsh')
+      expect([INK, PAPER]).not.toContain(await accentOf(page))
+      expect({ errors, remote }).toEqual({ errors: [], remote: [] })
+    })
+  })
+
+  test('a conversation reopens after dsh restarts, in the mode it forked to and with its queue', async () => {
+    const before = await web.newConversation()
+    await before.say('look', imagePart(picture))
+    expect(await command(before, '/mode code')).toEqual({ kind: 'success', text: 'Now in code mode.' })
+    await before.prompt('talk')
+    await reached(before, 'far ')
+    await before.prompt('waiting')
+    expect(web.output()).not.toMatch(/hyper:|invariant|error/i)
+    await web.stop()
+
+    web = await dsh.web({ profile: 'hyper' })
+    const chat = web.conversation(before.id)
+    await chat.prompt('recall')
+    await expect.poll(() => lastSaid(chat)).toBe('code: look | talk | waiting')
+    expect((await said(chat))[1]).toContain('I got **1** image')
+    await web.stop()
+  })
+
+  test('another profile has neither the plugin, its themes nor its conversations', async () => {
+    web = await dsh.web()
+    expect((await web.rpc('session.list')).items).toEqual([])
+    expect(await (await fetch(web.url)).text()).not.toContain('dsh-companion-hyper')
+    expect(await (await web.newConversation()).say('hello')).toEqual(COMPLETED)
+    expect(dsh.model.requests).not.toEqual([])
+  })
+})

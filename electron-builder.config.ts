@@ -1,17 +1,15 @@
 import type { Configuration } from 'electron-builder'
 import { APP_ID } from './src/shared/desktop.ts'
 
-/** Where scripts/package.ts installs the packages that are not inlined, Node among them. */
-export const runtimeFolder = 'dist/runtime'
-
-export const config: Configuration = {
+/** `modules` holds the packages that are not inlined, Node among them; scripts/package.ts installs them. */
+export const configFor = (output: string, modules: string): Configuration => ({
   appId: APP_ID,
   artifactName: '${name}-${version}-${os}-${arch}.${ext}',
-  directories: { output: 'dist', buildResources: 'resources/installer' },
+  directories: { output, buildResources: 'resources/installer' },
   // The service runs on plain Node, which cannot read an archive.
   asar: false,
   files: ['out', 'resources/tray', 'resources/icons/256x256.png', 'LICENSE'],
-  extraResources: [{ from: `${runtimeFolder}/node_modules`, to: 'app/node_modules' }],
+  extraResources: [{ from: modules, to: 'app/node_modules' }],
   // False tells electron-builder that node_modules is taken care of.
   beforeBuild: async () => false,
   extraMetadata: { desktopName: 'dsh-companion.desktop' },
@@ -40,4 +38,4 @@ export const config: Configuration = {
     executableName: 'dsh-companion-app',
     syncDesktopName: true,
   },
-}
+})

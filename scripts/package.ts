@@ -1,14 +1,15 @@
-// Makes this system's installers in dist/. --dir stops at the unpacked folder; --electron-dist names a runtime on disk.
+// Makes this system's installers in dist/, or in --output.
+// --dir stops at the unpacked folder; --electron-dist names a runtime on disk.
 import { copyFileSync, globSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { parseArgs } from 'node:util'
 import { build } from 'electron-builder'
 import { execa } from 'execa'
-import { config, runtimeFolder } from '../electron-builder.config.ts'
+import { configFor } from '../electron-builder.config.ts'
 import manifest from '../package.json' with { type: 'json' }
 
 /** Installs the locked run-time packages, and drops what another platform or a compiler would need. */
-async function stageRuntime(): Promise<void> {
+async function stageRuntime(runtimeFolder: string): Promise<string> {
   rmSync(runtimeFolder, { recursive: true, force: true })
   mkdirSync(runtimeFolder, { recursive: true })
   writeFileSync(path.join(runtimeFolder, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }))
@@ -37,6 +38,7 @@ async function stageRuntime(): Promise<void> {
     '{keytar,sharp}/src',
   )
   for (const folder of [...otherPlatforms, ...unused]) rmSync(folder, { recursive: true, force: true })
+  return modules
 }
 
 /** A deb must name its maintainer and its home page: whoever builds it, and the repository that they build from. */
@@ -48,8 +50,14 @@ async function publisher(): Promise<{ author: { name: string; email: string }; h
   }
 }
 
-const { values } = parseArgs({ options: { dir: { type: 'boolean' }, 'electron-dist': { type: 'string' } } })
-await stageRuntime()
+const { values } = parseArgs({
+  options: {
+    dir: { type: 'boolean' },
+    'electron-dist': { type: 'string' },
+    output: { type: 'string', default: 'dist' },
+  },
+})
+const config = configFor(values.output, await stageRuntime(path.resolve(values.output, 'runtime')))
 await build({
   dir: values.dir,
   publish: 'never',

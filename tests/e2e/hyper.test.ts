@@ -59,8 +59,15 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       const events = await chat.events()
       expect(events.map(({ type }) => type).filter((type) => /^(turn|step|user|tool)|message/.test(type))).toEqual([
         'turn/start',
-        ...['step/start', 'user/message', 'assistant/message', 'tool/call', 'tool/result', 'step/end'],
-        ...['step/start', 'assistant/message', 'step/end'],
+        'step/start',
+        'user/message',
+        'assistant/message',
+        'tool/call',
+        'tool/result',
+        'step/end',
+        'step/start',
+        'assistant/message',
+        'step/end',
         'turn/end',
       ])
       const [first, second] = await dataOf(chat, 'assistant/message')
@@ -149,8 +156,13 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       hyper.release()
       await expect.poll(() => endings(chat)).toEqual(['completed', 'completed', 'completed'])
       expect(await said(chat)).toEqual([
-        ...['work', 'go left', 'Done; steered by [go left].'],
-        ...['first', 'You said: first', 'second', 'You said: second'],
+        'work',
+        'go left',
+        'Done; steered by [go left].',
+        'first',
+        'You said: first',
+        'second',
+        'You said: second',
       ])
       expect(heard(chat, 'turn.queue')).toHaveLength(2)
     })

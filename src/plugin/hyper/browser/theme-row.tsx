@@ -1,5 +1,6 @@
-import { useState, useSyncExternalStore, type CSSProperties, type ReactNode } from 'react'
+import { useState, useSyncExternalStore, type ReactNode } from 'react'
 import { hyperThemes, type HyperTheme } from '../../../shared/hyper.ts'
+import styles from '../../browser/card.css?raw'
 import type { ThemeChoice } from './choice.ts'
 
 const english = {
@@ -18,30 +19,6 @@ const chinese: typeof english = {
   dsh: '跟随 dsh',
 }
 
-// Inline, since the card's style sheet is there only in a home that is connected.
-const styles = {
-  row: {
-    display: 'flex',
-    alignItems: 'center',
-    justifyContent: 'space-between',
-    gap: 24,
-    padding: '14px 0',
-    borderBottom: '1px solid var(--dsw-alias-border-l2)',
-    color: 'var(--dsw-alias-label-primary)',
-    fontSize: 14,
-  },
-  problem: { display: 'block', color: 'var(--dsw-alias-state-error-primary)' },
-  menu: {
-    height: 36,
-    padding: '0 14px',
-    border: 0,
-    borderRadius: 18,
-    background: 'var(--dsw-alias-bg-module-platform)',
-    color: 'inherit',
-    font: 'inherit',
-  },
-} satisfies Record<string, CSSProperties>
-
 export function ThemeRow({ choice, language }: { choice: ThemeChoice; language: string }): ReactNode {
   const words = language.startsWith('zh') ? chinese : english
   const current = useSyncExternalStore(choice.subscribe, choice.current)
@@ -51,22 +28,24 @@ export function ThemeRow({ choice, language }: { choice: ThemeChoice; language: 
     choice.choose(theme).catch(() => setUnsaved(true))
   }
   return (
-    <label style={styles.row}>
-      <span>
-        {words.label}
-        {unsaved && (
-          <span role="alert" style={styles.problem}>
-            {words.unsaved}
-          </span>
-        )}
-      </span>
-      <select style={styles.menu} value={current} onChange={({ target }) => choose(target.value as HyperTheme)}>
-        {hyperThemes.map((theme) => (
-          <option key={theme} value={theme}>
-            {words[theme]}
-          </option>
-        ))}
-      </select>
-    </label>
+    <div className="dshc-card">
+      {/* Outside the card nothing else brings its styles. */}
+      <style>{styles}</style>
+      <label className="dshc-row">
+        <span className="dshc-label">{words.label}</span>
+        <select className="dshc-control" value={current} onChange={({ target }) => choose(target.value as HyperTheme)}>
+          {hyperThemes.map((theme) => (
+            <option key={theme} value={theme}>
+              {words[theme]}
+            </option>
+          ))}
+        </select>
+      </label>
+      {unsaved && (
+        <p role="alert" className="dshc-problem">
+          {words.unsaved}
+        </p>
+      )}
+    </div>
   )
 }

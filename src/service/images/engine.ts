@@ -25,6 +25,9 @@ export function createImageEngine(core: Core): Engine {
     size: Math.min(4, Math.max(2, availableParallelism() >> 1)),
     idleMs: 60_000,
     timeoutMs: 60_000,
+    execArgv: ['--expose-gc'],
+    // glibc would otherwise keep freed pixels in a heap for each thread.
+    env: { MALLOC_ARENA_MAX: '2' },
   })
   const run: Engine['run'] = (job, name, input, signal) =>
     pool.run(job, input, signal).catch((cause: unknown) => {

@@ -11,26 +11,42 @@ const TRANSPARENT = 1 << 24
 /** A colour this rare is left out when one this near is listed: it is anti-aliasing or noise. */
 const RARE_SHARE = 0.005
 const NEAR = 12
+/** Only this many of the most frequent colours are ranked; a photo has millions. */
+const MAX_RANKED = 4000
 
 interface Tally {
   counts: Uint32Array
   /** The colours that occur. */
-  seen: number[]
+  seen: Uint32Array
 }
 
 function tally({ data, width, channels }: Raster, region: Box): Tally {
   // Only the pages that are written to take up memory.
   const counts = new Uint32Array(TRANSPARENT + 1)
-  const seen: number[] = []
+  const seen = new Uint32Array(Math.min(counts.length, region.width * region.height))
+  let distinct = 0
   for (let y = region.y; y < region.y + region.height; y++) {
     const start = (y * width + region.x) * channels
     for (let at = start, end = start + region.width * channels; at < end; at += channels) {
       const colour =
         channels === 4 && data[at + 3] === 0 ? TRANSPARENT : (data[at]! << 16) | (data[at + 1]! << 8) | data[at + 2]!
-      if (counts[colour]!++ === 0) seen.push(colour)
+      if (counts[colour]!++ === 0) seen[distinct++] = colour
     }
   }
-  return { counts, seen }
+  return { counts, seen: seen.subarray(0, distinct) }
+}
+
+/** The most frequent colours, most frequent first. */
+function rank({ counts, seen }: Tally): number[] {
+  let ranked: number[] = []
+  let floor = 0
+  const trim = (): number[] => ranked.sort((a, b) => counts[b]! - counts[a]!).slice(0, MAX_RANKED)
+  for (const colour of seen) {
+    if (counts[colour]! <= floor || ranked.push(colour) < 2 * MAX_RANKED) continue
+    ranked = trim()
+    floor = counts[ranked.at(-1)!]!
+  }
+  return trim()
 }
 
 function isNear(a: number, b: number): boolean {
@@ -39,11 +55,9 @@ function isNear(a: number, b: number): boolean {
 }
 
 function dominant({ counts, seen }: Tally, total: number, wanted: number): Colors['dominant'] {
-  // Count and colour in one number, so that the millions of colours in a photo sort natively.
-  const ranked = Float64Array.from(seen, (colour) => counts[colour]! * 2 * TRANSPARENT + colour).sort()
   const listed: number[] = []
-  for (let rank = ranked.length - 1; rank >= 0 && listed.length < wanted; rank--) {
-    const colour = ranked[rank]! % (2 * TRANSPARENT)
+  for (const colour of rank({ counts, seen })) {
+    if (listed.length === wanted) break
     if (counts[colour]! >= total * RARE_SHARE || !listed.some((other) => isNear(colour, other))) listed.push(colour)
   }
   return listed.map((colour) => ({

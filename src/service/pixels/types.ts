@@ -11,5 +11,5 @@ export interface PixelParts {
   images: ImageStore
   vision: Vision
   chain: VisionChain
-  network?: Network
+  network: Network
 }

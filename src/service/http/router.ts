@@ -31,8 +31,8 @@ export class Router {
   readonly app = new Hono()
   readonly #core: Core
   readonly #routes = new Map<string, { input: z.ZodType; handle: Handler<Method> }>()
-  readonly #running = new Set<Promise<unknown>>()
-  readonly #closing = new AbortController()
+  readonly #running = new Map<AbortController, Promise<unknown>>()
+  #closing = false
 
   constructor(core: Core) {
     this.#core = core
@@ -65,11 +65,14 @@ export class Router {
     emit: (event: Event) => void = () => {},
   ): Promise<Result> {
     const caller = callers.find((known) => known === c.req.header(CALLER_HEADER)) ?? 'api'
-    const signal = AbortSignal.any([c.req.raw.signal, this.#closing.signal])
-    signal.throwIfAborted()
-    const running = Promise.resolve(work({ caller, signal, emit }))
-    this.#running.add(running)
-    return running.finally(() => this.#running.delete(running))
+    const request = c.req.raw.signal
+    if (this.#closing || request.aborted) throw new CompanionError('cancelled', 'Cancelled.')
+    // Not AbortSignal.any with one signal for closing: that would keep a trace of every request until then.
+    const controller = new AbortController()
+    request.addEventListener('abort', () => controller.abort())
+    const running = Promise.resolve(work({ caller, signal: controller.signal, emit }))
+    this.#running.set(controller, running)
+    return running.finally(() => this.#running.delete(controller))
   }
 
   reply(frame: Frame): Response {
@@ -79,8 +82,9 @@ export class Router {
 
   /** Cancels every call and waits for each to end. */
   async close(): Promise<void> {
-    this.#closing.abort()
-    await Promise.allSettled(this.#running)
+    this.#closing = true
+    for (const controller of this.#running.keys()) controller.abort()
+    await Promise.allSettled(this.#running.values())
   }
 
   async #dispatch(c: Context): Promise<Response> {
@@ -117,7 +121,7 @@ export class Router {
 
   #explain(error: unknown): ErrorBody {
     const body = toErrorBody(error)
-    if (body.code === 'cancelled' && this.#closing.signal.aborted) {
+    if (body.code === 'cancelled' && this.#closing) {
       return { code: 'service_down', message: 'The dsh-companion service is stopping.' }
     }
     if (body.code === 'internal') this.#core.log.error({ err: error }, 'a call failed unexpectedly')

@@ -25,6 +25,8 @@ export function openDatabase(
     db = open(file, migrations)
   }
   core.onClose(() => db.close())
+  // Cached statements keep SQLite from folding its log into the file on close, so that is asked for first.
+  core.onClose(() => db.exec('PRAGMA journal_mode = DELETE'))
   return db
 }
 

@@ -24,6 +24,8 @@ export const configFor = (output: string, modules: string): Configuration => ({
   publish: null,
   mac: {
     target: 'dmg',
+    // With no certificate the app is signed ad hoc, which Apple silicon needs to run it at all.
+    identity: process.env.CSC_LINK || process.env.CSC_NAME ? undefined : '-',
     icon: 'resources/icon.icns',
     category: 'public.app-category.developer-tools',
     extendInfo: { LSUIElement: true },

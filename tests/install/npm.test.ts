@@ -78,7 +78,7 @@ describe.each(Object.keys(sources))('a global install from a %s', (source) => {
     const client = new Client({ name: 'test', version: '1' })
     await client.connect(new StdioClientTransport({ command, args: ['mcp'], cwd: companion.work, env: companion.env }))
     const result = await client
-      .callTool({ name: 'TOOL', arguments: { image: 'note.png' } })
+      .callTool({ name: 'image_read_text', arguments: { image: 'note.png' } })
       .finally(() => client.close())
     expect(result.content[0].text).toContain(WORDS)
   })

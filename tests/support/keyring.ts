@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { mkdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { execa, execaSync } from 'execa'
-import { expect } from 'vitest'
+import { vi } from 'vitest'
 import { scratchFolder } from './companion.ts'
 
 const programs = ['dbus-daemon', 'dbus-send', 'gnome-keyring-daemon', 'secret-tool']
@@ -41,7 +41,7 @@ export async function startKeyring() {
       stdio: ['pipe', 'ignore', 'ignore'],
     })
     child.stdin.end('test')
-    await expect.poll(serving).toBe(true)
+    await vi.waitUntil(serving, { timeout: 30_000 })
     return child
   }
   async function end(child) {
@@ -90,7 +90,7 @@ export async function startKeyring() {
       ),
     async unlock() {
       await end(daemon)
-      await expect.poll(serving).toBe(false)
+      await vi.waitUntil(async () => !(await serving()), { timeout: 30_000 })
       daemon = await startDaemon()
     },
     /** Makes every call wait, as an unanswered prompt does. */

@@ -26,6 +26,7 @@ export interface ProviderRequest {
   images: Buffer[]
   /** True once the caller has hung up before the reply ended. */
   cancelled: boolean
+  receivedAt: number
 }
 
 export function readRequest({ url = '', headers }: IncomingMessage, text: string): ProviderRequest {
@@ -44,6 +45,7 @@ export function readRequest({ url = '', headers }: IncomingMessage, text: string
     prompt: body.prompt ?? body.q ?? searchParams.get('q') ?? said,
     images: [...pictures, body.image_url].filter(Boolean).map((data) => Buffer.from(data.split(',').at(-1), 'base64')),
     cancelled: false,
+    receivedAt: Date.now(),
   }
 }
 

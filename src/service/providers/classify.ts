@@ -50,13 +50,11 @@ const wordings: [RegExp, Reason][] = [
   [/insufficient[_ ](quota|balance|credits)|arrearage|credit balance|FreeTierOnly/i, 'no_quota'],
   [/invalid[_ -](x-)?api[_ -]?key|valid api key|api key (not valid|expired)|authentication_error/i, 'bad_key'],
   [/rate_limit_error/, 'rate_limited'],
-  [/(not support|n't support|no endpoints found that support).{0,30}(image|vision|multi-?modal)/i, 'cannot_see'],
+  [/(not|n't|no endpoints found that) support (image|vision|multi-?modal)(s|_url| input| content|\.|$)/i, 'cannot_see'],
+  [/(image input|image_url|vision) (is )?(not|only) supported|unknown variant .image_url/i, 'cannot_see'],
+  [/not a (multi-?modal|vision|vl) model/i, 'cannot_see'],
   [
-    /(image|vision).{0,30}(not supported|only supported)|unknown variant .image_url|not a (multimodal|vision)/i,
-    'cannot_see',
-  ],
-  [
-    /model_not_found|\bmodel\b.{0,80}(not found|not exist)|(unknown|invalid|not a valid) model|not_found_error model/i,
+    /model_not_found|\bmodel\b.{0,80}(not found|not exist)|(unknown|invalid|not a valid) model|not_found_error +model/i,
     'unknown_model',
   ],
 ]

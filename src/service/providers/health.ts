@@ -70,7 +70,7 @@ export class Health {
   waitMs(model: string): number {
     const { config, preset, stream } = this.#provider
     const { silences } = this.#model(model)
-    const first = preset.slowModels[model] ?? Math.max(preset.waitSeconds, stream === preset.stream ? 0 : 30)
+    const first = preset.waitsByModel[model] ?? Math.max(preset.waitSeconds, stream === preset.stream ? 0 : 30)
     const known = silences.length >= SAMPLES / 2 ? Math.max(first / 2, SHORTEST_WAIT_SECONDS) : first
     return Math.max(1000 * (config.waitSeconds ?? known), 2 * Math.max(0, ...silences))
   }

@@ -14,8 +14,8 @@ export interface Preset extends Omit<PresetInfo, 'kind' | 'abilities'> {
   noThinking: Record<string, unknown>
   concurrency: number
   waitSeconds: number
-  /** Longer waits, by model. */
-  slowModels: Record<string, number>
+  /** For the models, and for `search`, that differ from the rest. */
+  waitsByModel: Record<string, number>
   retrySeconds: number
 }
 
@@ -35,7 +35,7 @@ const hosted = {
   noThinking: {},
   concurrency: 4,
   waitSeconds: 8,
-  slowModels: {},
+  waitsByModel: {},
   retrySeconds: 2,
 } satisfies Omit<Preset, 'label'>
 
@@ -51,7 +51,7 @@ const selfRun = {
 } satisfies Omit<Preset, 'label'>
 
 /** MiniMax does not stream, so its silence lasts as long as its whole answer. */
-const minimax = { ...hosted, severalImages: false, stream: false, waitSeconds: 30 }
+const minimax = { ...hosted, severalImages: false, stream: false, waitSeconds: 30, waitsByModel: { search: 8 } }
 
 function only(baseUrl: string, keyPage?: string): Region[] {
   return [{ id: 'default', baseUrl, keyPage }]
@@ -81,7 +81,7 @@ export const presets: Record<ProviderKind, Preset> = {
     noThinking: { reasoning_effort: 'none' },
     // Requests at the same time make its 429s likelier.
     concurrency: 2,
-    slowModels: { 'deepseek-flash': 15, 'kimi-k3': 25 },
+    waitsByModel: { 'deepseek-flash': 15, 'kimi-k3': 25 },
     retrySeconds: 5,
   },
   deepseek: {

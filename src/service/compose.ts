@@ -36,7 +36,7 @@ export function composeService(core: Core, stop: () => void): Service {
   const providers = createProviders({ core, secrets, engine, history })
   const vision = createVision({ core, engine, images, history, pins, ocr: createOcr(core), chain: providers.vision })
   const pixels = createPixels({ core, engine, images, vision, chain: providers.vision, network: providers.network })
-  const search = createSearch({ core, providers, history })
+  const search = createSearch({ core, providers })
   const links = createPluginLinks({ core, providers })
   const dsh = createDsh({ core, secrets, links })
   return { core, secrets, engine, images, history, providers, vision, pixels, search, links, dsh, stop }

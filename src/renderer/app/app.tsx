@@ -1,0 +1,75 @@
+import { useQuery } from '@tanstack/react-query'
+import { changeLanguage } from 'i18next'
+import { lazy, Suspense, useDeferredValue, useEffect, useEffectEvent, useLayoutEffect, type ReactNode } from 'react'
+import type { Page } from '../../shared/desktop.ts'
+import type { Settings } from '../../shared/settings/index.ts'
+import { changeSetting, settingsQuery } from '../data/settings.ts'
+import { DropTarget } from '../read/drop-target.tsx'
+import { ReadPage } from '../read/read-page.tsx'
+import { Toasts } from '../ui/toast.tsx'
+import { Banners, Unreachable } from './banners.tsx'
+import { Boundary } from './boundary.tsx'
+import { systemLanguage } from './language.ts'
+import { hrefOf, useRoute } from './route.ts'
+import { Sidebar } from './sidebar.tsx'
+
+const views = {
+  read: ReadPage,
+  history: lazy(() => import('../history/history-page.tsx')),
+  providers: lazy(() => import('../providers/providers-page.tsx')),
+  dsh: lazy(() => import('../dsh/dsh-page.tsx')),
+  settings: lazy(() => import('../settings/settings-page.tsx')),
+  wizard: lazy(() => import('../wizard/wizard.tsx')),
+} satisfies Record<Page, unknown>
+
+export function App(): ReactNode {
+  const { data: settings, errorUpdateCount } = useQuery(settingsQuery)
+  if (!settings) return errorUpdateCount > 0 && <Unreachable />
+  return (
+    <Boundary>
+      <Suspense>
+        <Shell settings={settings} />
+      </Suspense>
+      <DropTarget />
+      <Toasts />
+    </Boundary>
+  )
+}
+
+function Shell({ settings }: { settings: Settings }): ReactNode {
+  useAppearance(settings)
+  const { page: chosen } = useRoute()
+  const page = chosen ?? (settings.window.wizardStep === 'done' ? 'read' : 'wizard')
+  useEffect(() => {
+    if (!chosen) location.replace(hrefOf(page))
+  }, [chosen, page])
+
+  // The page that is shown stays until the next one has loaded.
+  const shown = useDeferredValue(page)
+  const View = views[shown]
+  if (shown === 'wizard') return <View />
+  return (
+    <div className="shell">
+      <Sidebar current={page} />
+      <main className="panel">
+        <Banners />
+        <Boundary key={shown}>
+          <View />
+        </Boundary>
+      </main>
+    </div>
+  )
+}
+
+function useAppearance({ language, systemLanguage: reported, window: { theme } }: Settings): void {
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme
+  }, [theme])
+  useLayoutEffect(() => void changeLanguage(language === 'auto' ? systemLanguage : language), [language])
+
+  // Once, so that two windows in different languages do not take turns for ever.
+  const reportLanguage = useEffectEvent(() => {
+    if (reported !== systemLanguage) changeSetting('systemLanguage', systemLanguage)
+  })
+  useEffect(() => reportLanguage(), [])
+}

@@ -1,0 +1,12 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query'
+import type { ImageView } from '../../shared/api/images.ts'
+import { imageBlob } from '../host/index.ts'
+
+export function usePicture(id: string, view: ImageView): UseQueryResult<Blob> {
+  return useQuery({
+    queryKey: ['picture', id, view],
+    queryFn: ({ signal }) => imageBlob(id, view, signal),
+    staleTime: Infinity,
+    gcTime: 30_000,
+  })
+}

@@ -19,7 +19,7 @@ const views = {
   providers: lazy(() => import('../providers/providers-page.tsx')),
   dsh: lazy(() => import('../dsh/dsh-page.tsx')),
   settings: lazy(() => import('../settings/settings-page.tsx')),
-  wizard: lazy(() => import('../wizard/wizard.tsx')),
+  setup: lazy(() => import('../wizard/wizard.tsx')),
 } satisfies Record<Page, unknown>
 
 export function App(): ReactNode {
@@ -39,7 +39,7 @@ export function App(): ReactNode {
 function Shell({ settings }: { settings: Settings }): ReactNode {
   useAppearance(settings)
   const { page: chosen } = useRoute()
-  const page = chosen ?? (settings.window.wizardStep === 'done' ? 'read' : 'wizard')
+  const page = chosen ?? (settings.window.wizardStep === 'done' ? 'read' : 'setup')
   useEffect(() => {
     if (!chosen) location.replace(hrefOf(page))
   }, [chosen, page])
@@ -47,7 +47,7 @@ function Shell({ settings }: { settings: Settings }): ReactNode {
   // The page that is shown stays until the next one has loaded.
   const shown = useDeferredValue(page)
   const View = views[shown]
-  if (shown === 'wizard') return <View />
+  if (shown === 'setup') return <View />
   return (
     <div className="shell">
       <Sidebar current={page} />

@@ -1,4 +1,4 @@
-import { desktop, onCommand } from '../host/index.ts'
+import { desktop } from '../host/index.ts'
 import { addImages } from '../read/intake.ts'
 import { navigate } from './route.ts'
 
@@ -6,12 +6,13 @@ export const mainPages = ['read', 'history', 'providers', 'dsh', 'settings'] as 
 
 /** Obeys the tray and the keyboard. A browser keeps these keys for its tabs. */
 export function followCommands(): void {
-  onCommand((command) => {
+  if (!desktop) return
+  desktop.onCommand((command) => {
     if (command.type === 'page') navigate(command.page)
     else if (command.type === 'entry') navigate('history', command.id)
     else addImages(command.files.map(({ name, bytes }) => new File([bytes], name)))
   })
-  if (!desktop) return
+
   addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.altKey || !(event.metaKey || event.ctrlKey)) return
     const page = event.key === ',' ? 'settings' : mainPages[Number(event.key) - 1]

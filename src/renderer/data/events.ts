@@ -9,9 +9,9 @@ const LAST_RETRY_MS = 2000
 
 const affected: Record<Topic, string[]> = {
   status: ['service.status'],
-  settings: ['settings.', 'provider.list', 'dsh.homes', 'hyper.status'],
+  settings: ['settings.', 'providers.list', 'dsh.homes', 'hyper.status'],
   history: ['history.list', 'history.usage'],
-  providers: ['provider.list', 'doctor.check'],
+  providers: ['providers.list', 'doctor.check'],
   mmx: ['mmx.status'],
   dsh: ['dsh.', 'plugin.', 'doctor.check'],
   backups: ['backup.list', 'doctor.check'],

@@ -47,3 +47,5 @@ export function baseName(path: string): string {
 export function shortPath(path: string): string {
   return path.replace(/^(\/home\/[^/]+|\/Users\/[^/]+|[A-Z]:\\Users\\[^\\]+)(?=[\\/])/, '~')
 }
+
+export const isMac = navigator.userAgent.includes('Macintosh')

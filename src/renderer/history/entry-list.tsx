@@ -1,0 +1,93 @@
+import { useVirtualizer } from '@tanstack/react-virtual'
+import { CircleAlert, Cloud, Globe, MessageSquare, ShieldCheck } from 'lucide-react'
+import { memo, useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { HistoryEntry } from '../../shared/api/history.ts'
+import { hrefOf } from '../app/route.ts'
+import { useProviderName } from '../data/providers.ts'
+import { formatList, formatMoment } from '../ui/format.ts'
+import { Thumbnail } from '../ui/picture.tsx'
+
+const ROW_HEIGHT = 64
+const ROWS_AHEAD = 60
+
+interface EntryListProps {
+  entries: HistoryEntry[]
+  query: string
+  onNearEnd: () => void
+}
+
+export function EntryList({ entries, query, onNearEnd }: EntryListProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null)
+  const rows = useVirtualizer({
+    count: entries.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 6,
+  })
+  const visible = rows.getVirtualItems()
+  const nearEnd = (visible.at(-1)?.index ?? 0) > entries.length - ROWS_AHEAD
+  useEffect(() => {
+    if (nearEnd) onNearEnd()
+  })
+  return (
+    <div ref={scroller} className="entries">
+      <ul style={{ height: rows.getTotalSize() }}>
+        {visible.map(({ index, start }) => (
+          <li key={entries[index]!.id} style={{ height: ROW_HEIGHT, top: start }}>
+            <EntryRow entry={entries[index]!} query={query} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}
+
+function moveFocus(event: KeyboardEvent): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return
+  event.preventDefault()
+  const row = event.currentTarget.parentElement
+  const next = event.key === 'ArrowDown' ? row?.nextElementSibling : row?.previousElementSibling
+  next?.querySelector('a')?.focus()
+}
+
+const EntryRow = memo(function EntryRow({ entry, query }: { entry: HistoryEntry; query: string }): ReactNode {
+  const { t } = useTranslation()
+  const providerName = useProviderName()
+  const { id, at, kind, images, prompt, text, by, attempts } = entry
+  const recipients = new Set(attempts.filter(({ local }) => !local).map(({ provider }) => providerName(provider)))
+  const excerpt = by?.provider === 'ocr' ? text : text.replaceAll(/```\w*|\*\*|`|^#+ |^[-*] /gm, '')
+  return (
+    <a className="entry row" href={hrefOf('history', id)} onKeyDown={moveFocus}>
+      {images[0] ? (
+        <Thumbnail id={images[0].id} />
+      ) : (
+        <span className="thumbnail">{kind === 'search' ? <Globe /> : <MessageSquare />}</span>
+      )}
+      <span className="grow">
+        <span className="title truncate">
+          <Marked text={prompt || images.map(({ name }) => name).join(', ') || t(`history.kind.${kind}`)} query={query} />
+        </span>
+        <span className="hint truncate">
+          {!by && <CircleAlert aria-label={t('read.state.failed')} />}
+          <Marked text={excerpt} query={query} />
+        </span>
+      </span>
+      <span className="facts hint">
+        <time>{formatMoment(at)}</time>
+        <span className="row">
+          {recipients.size > 0 ? <Cloud aria-label={t('history.sentTo')} /> : <ShieldCheck />}
+          <span className="truncate">{recipients.size > 0 ? formatList([...recipients]) : t('history.stayed')}</span>
+        </span>
+      </span>
+    </a>
+  )
+})
+
+function Marked({ text, query }: { text: string; query: string }): ReactNode {
+  if (!query) return text
+  const words = query.split(/\s+/).map((word) => word.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&'))
+  return text
+    .split(new RegExp(`(${words.join('|')})`, 'i'))
+    .map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part))
+}

@@ -1,0 +1,146 @@
+import './read.css'
+import { CircleAlert, EyeOff, Plus, X } from 'lucide-react'
+import { lazy, Suspense, useRef, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { useReaders } from '../data/providers.ts'
+import { useStore } from '../data/store.ts'
+import { Button, IconButton, Spinner } from '../ui/button.tsx'
+import { Segmented } from '../ui/controls.tsx'
+import { PageHeader } from '../ui/layout.tsx'
+import { Thumbnail } from '../ui/picture.tsx'
+import { ErrorNote, Skeleton } from '../ui/states.tsx'
+import { ask } from './ask.ts'
+import { DropZone } from './drop-zone.tsx'
+import { addImages } from './intake.ts'
+import { changeSession, dismissRefusal, isUnderWay, removeItems, session, type Item } from './session.ts'
+import { Workspace } from './workspace.tsx'
+
+const Review = lazy(() => import('./review.tsx'))
+
+export function ReadPage(): ReactNode {
+  const { t } = useTranslation()
+  const { items, selected, refusals, textOnly } = useStore(session)
+  const item = items.find(({ key }) => key === selected)
+  const hasReader = Boolean(useReaders()?.length)
+  const picker = useRef<HTMLInputElement>(null)
+  const pick = (): void => picker.current?.click()
+
+  const setTextOnly = (chosen: boolean): void => {
+    changeSession({ textOnly: chosen })
+    if (item && !item.turns.some((turn) => turn.textOnly === chosen)) ask(item.key, { textOnly: chosen })
+  }
+  return (
+    <>
+      <PageHeader title={t('page.read')}>
+        {(hasReader || textOnly) && (
+          <Segmented
+            label={t('read.mode')}
+            value={textOnly ? 'text' : 'describe'}
+            options={[
+              { value: 'describe', label: t('read.describe') },
+              { value: 'text', label: t('read.textOnly') },
+            ]}
+            onChange={(mode) => setTextOnly(mode === 'text')}
+          />
+        )}
+      </PageHeader>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget: input }) => {
+          addImages([...(input.files ?? [])])
+          input.value = ''
+        }}
+      />
+      <div className="banners stack">
+        {refusals.map(({ key, error, retry }) => (
+          <ErrorNote key={key} error={error}>
+            {retry && (
+              <Button
+                onClick={() => {
+                  dismissRefusal(key)
+                  retry()
+                }}
+              >
+                {t('retry')}
+              </Button>
+            )}
+            <IconButton icon={X} label={t('dismiss')} onClick={() => dismissRefusal(key)} />
+          </ErrorNote>
+        ))}
+      </div>
+      {item ? (
+        <>
+          <Suspense fallback={<Pending />}>
+            <ItemView key={item.key} item={item} textOnly={textOnly} />
+          </Suspense>
+          <footer className="filmstrip row">
+            <ul className="row" aria-label={t('read.images')}>
+              {items.map((each) => (
+                <Frame key={each.key} item={each} current={each === item} />
+              ))}
+            </ul>
+            <button type="button" className="add" aria-label={t('read.choose')} title={t('read.choose')} onClick={pick}>
+              <Plus />
+            </button>
+            <span className="grow" />
+            <Button look="quiet" onClick={() => removeItems(() => true)}>
+              {t('read.clear')}
+            </Button>
+          </footer>
+        </>
+      ) : (
+        <DropZone textOnly={textOnly} onPick={pick} />
+      )}
+    </>
+  )
+}
+
+function ItemView({ item, textOnly }: { item: Item; textOnly: boolean }): ReactNode {
+  if (item.review) return <Review itemKey={item.key} {...item.review} />
+  return item.image ? <Workspace item={item} image={item.image} textOnly={textOnly} /> : <Pending />
+}
+
+function Pending(): ReactNode {
+  return (
+    <div className="page-body">
+      <Skeleton />
+    </div>
+  )
+}
+
+function Frame({ item, current }: { item: Item; current: boolean }): ReactNode {
+  const { t } = useTranslation()
+  const { key, name, image, review, turns } = item
+  const state = review ? 'review' : (turns.find(isUnderWay) ?? turns.at(-1))?.state ?? 'waiting'
+  const marks = { review: <EyeOff />, waiting: <Spinner />, reading: <Spinner />, failed: <CircleAlert /> }
+  return (
+    <li>
+      <button
+        type="button"
+        className="frame"
+        aria-current={current}
+        aria-label={`${name}: ${t(`read.state.${state}`)}`}
+        title={name}
+        onClick={() => changeSession({ selected: key })}
+      >
+        {image ? <Thumbnail id={image.id} /> : <span className="thumbnail" />}
+        {state !== 'done' && state !== 'cancelled' && (
+          <span className="mark" data-tone={state === 'failed' ? 'bad' : 'accent'}>
+            {marks[state]}
+          </span>
+        )}
+      </button>
+      <button
+        type="button"
+        className="remove"
+        aria-label={t('read.remove', { name })}
+        onClick={() => removeItems((each) => each.key === key)}
+      >
+        <X />
+      </button>
+    </li>
+  )
+}

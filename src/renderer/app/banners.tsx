@@ -19,7 +19,7 @@ const remedies: Partial<Record<Notice['code'], [Page, string?]>> = {
 }
 
 /** What stands above every page: a lost service, and its notices. */
-export function Banners(): ReactNode {
+export function Banners({ outageOnly }: { outageOnly?: boolean }): ReactNode {
   const { t } = useTranslation()
   const link = useStore(connection)
   const { data: status } = useApi('service.status', {})
@@ -34,6 +34,7 @@ export function Banners(): ReactNode {
       </div>
     )
   }
+  if (outageOnly) return null
   return (
     <div className="banners stack">
       {status?.notices.map(({ id, code, subject, message }) => (

@@ -41,11 +41,22 @@ export function EntryDialog({ id, onClose }: { id: number; onClose: () => void }
   )
   return (
     <>
-      <Dialog wide title={image?.name ?? t(entry ? `history.kind.${entry.kind}` : 'page.history')} footer={footer} onClose={onClose}>
+      <Dialog
+        wide
+        title={image?.name ?? t(entry ? `history.kind.${entry.kind}` : 'page.history')}
+        footer={footer}
+        onClose={onClose}
+      >
         <Loaded query={query}>{(loaded) => <Entry entry={loaded} />}</Loaded>
       </Dialog>
       {deleting && (
-        <Confirm danger title={t('history.deleteTitle')} action={t('delete')} onConfirm={remove} onClose={() => setDeleting(false)}>
+        <Confirm
+          danger
+          title={t('history.deleteTitle')}
+          action={t('delete')}
+          onConfirm={remove}
+          onClose={() => setDeleting(false)}
+        >
           <p className="muted">{t(image ? 'history.deleteImageText' : 'history.deleteText')}</p>
         </Confirm>
       )}
@@ -62,7 +73,11 @@ function Entry({ entry }: { entry: HistoryEntry }): ReactNode {
       <p className="hint entry-facts">{facts.join(' · ')}</p>
       {images.length > 0 && (
         <div className="entry-pictures row wrap">
-          {images.length === 1 ? <Preview image={images[0]!} /> : images.map(({ id }, index) => <Thumbnail key={index} id={id} />)}
+          {images.length === 1 ? (
+            <Preview image={images[0]!} />
+          ) : (
+            images.map(({ id }, index) => <Thumbnail key={index} id={id} />)
+          )}
         </div>
       )}
       {prompt && <p className="entry-question">{prompt}</p>}
@@ -94,7 +109,10 @@ function Preview({ image }: { image: StoredImage }): ReactNode {
 function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
   const { t } = useTranslation()
   const { provider, model, origin, local, status, failure, error, bytesSent, latencyMs } = attempt
-  const went = local || !origin ? t('history.nothingLeft') : t('history.sent', { size: formatBytes(bytesSent), host: new URL(origin).host })
+  const went =
+    local || !origin
+      ? t('history.nothingLeft')
+      : t('history.sent', { size: formatBytes(bytesSent), host: new URL(origin).host })
   return (
     <Row
       lead={<Tile icon={local ? ShieldCheck : Cloud} tone={local ? 'good' : 'accent'} />}

@@ -66,7 +66,10 @@ const EntryRow = memo(function EntryRow({ entry, query }: { entry: HistoryEntry;
       )}
       <span className="grow">
         <span className="title truncate">
-          <Marked text={prompt || images.map(({ name }) => name).join(', ') || t(`history.kind.${kind}`)} query={query} />
+          <Marked
+            text={prompt || images.map(({ name }) => name).join(', ') || t(`history.kind.${kind}`)}
+            query={query}
+          />
         </span>
         <span className="hint truncate">
           {!by && <CircleAlert aria-label={t('read.state.failed')} />}

@@ -82,7 +82,13 @@ export default function HistoryPage(): ReactNode {
       )}
       {detail && <EntryDialog key={detail} id={Number(detail)} onClose={() => navigate('history')} />}
       {clearing && (
-        <Confirm danger title={t('history.clearTitle')} action={t('history.clear')} onConfirm={clear} onClose={() => setClearing(false)}>
+        <Confirm
+          danger
+          title={t('history.clearTitle')}
+          action={t('history.clear')}
+          onConfirm={clear}
+          onClose={() => setClearing(false)}
+        >
           <p className="muted">{t('history.clearText')}</p>
         </Confirm>
       )}

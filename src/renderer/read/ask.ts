@@ -12,13 +12,23 @@ interface AskOptions {
   fresh?: boolean
 }
 
-export function ask(itemKey: number, { textOnly, prompt, region }: Question, { replace, fresh }: AskOptions = {}): void {
+export function ask(
+  itemKey: number,
+  { textOnly, prompt, region }: Question,
+  { replace, fresh }: AskOptions = {},
+): void {
   const image = findItem(itemKey)?.image
   if (!image) return
   const controller = new AbortController()
   const { signal } = controller
   const question = { textOnly, prompt, region }
-  const turn: Turn = { ...question, key: replace ?? newKey(), state: 'waiting', text: '', cancel: () => controller.abort() }
+  const turn: Turn = {
+    ...question,
+    key: replace ?? newKey(),
+    state: 'waiting',
+    text: '',
+    cancel: () => controller.abort(),
+  }
   const update = (change: (current: Turn) => Partial<Turn>): void =>
     changeItem(itemKey, ({ turns }) => ({
       turns: turns.map((current) => (current.cancel === turn.cancel ? { ...current, ...change(current) } : current)),
@@ -42,7 +52,12 @@ export function ask(itemKey: number, { textOnly, prompt, region }: Question, { r
   )
 }
 
-async function readText(image: string, { region }: Question, fresh: boolean | undefined, signal: AbortSignal): Promise<Reading> {
+async function readText(
+  image: string,
+  { region }: Question,
+  fresh: boolean | undefined,
+  signal: AbortSignal,
+): Promise<Reading> {
   const startedAt = performance.now()
   const { text } = await call('vision.ocr', { image, region, fresh }, { signal })
   const by = { provider: 'ocr', kind: 'ocr', model: '' }

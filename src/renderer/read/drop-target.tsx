@@ -13,7 +13,10 @@ function droppedSources(data: DataTransfer): Source[] {
   if (data.files.length > 0) return [...data.files]
   // A picture inside a link is dragged as that link; only the markup names the picture.
   const markup = new DOMParser().parseFromString(data.getData('text/html'), 'text/html')
-  const addresses = [markup.querySelector('img')?.getAttribute('src') ?? '', ...data.getData('text/uri-list').split(/\s+/)]
+  const addresses = [
+    markup.querySelector('img')?.getAttribute('src') ?? '',
+    ...data.getData('text/uri-list').split(/\s+/),
+  ]
   const inline = /^data:image\/[^,]*;base64,([\w+/=]+)$/.exec(addresses[0]!)?.[1]
   if (inline) return [new File([Uint8Array.from(atob(inline), (char) => char.charCodeAt(0))], 'image')]
   const url = addresses.find(isWebAddress)

@@ -41,7 +41,8 @@ function Destination({ textOnly }: { textOnly: boolean }): ReactNode {
   return (
     <p className="destination row wrap hint">
       {readers && (remote.length > 0 ? <Cloud /> : <ShieldCheck />)}
-      {readers && (remote.length > 0 ? t('read.goesTo', { names: formatList(remote.map(nameOf)) }) : t('read.staysHere'))}
+      {readers &&
+        (remote.length > 0 ? t('read.goesTo', { names: formatList(remote.map(nameOf)) }) : t('read.staysHere'))}
       {readers?.length === 0 && !localOnly && (
         <a className="link" href={hrefOf('providers')}>
           {t('read.addProvider')}

@@ -42,7 +42,8 @@ export function addImages(sources: Source[], { review = false } = {}): void {
 /** Brings back an image from the history. */
 export function addStoredImage(image: StoredImage): void {
   navigate('read')
-  const key = session.get().items.find((item) => item.image?.id === image.id)?.key ?? append({ name: image.name, image })
+  const key =
+    session.get().items.find((item) => item.image?.id === image.id)?.key ?? append({ name: image.name, image })
   changeSession({ selected: key })
   if (findItem(key)?.turns.length === 0) ask(key, { textOnly: session.get().textOnly })
 }

@@ -114,7 +114,7 @@ function Pending(): ReactNode {
 function Frame({ item, current }: { item: Item; current: boolean }): ReactNode {
   const { t } = useTranslation()
   const { key, name, image, review, turns } = item
-  const state = review ? 'review' : (turns.find(isUnderWay) ?? turns.at(-1))?.state ?? 'waiting'
+  const state = review ? 'review' : ((turns.find(isUnderWay) ?? turns.at(-1))?.state ?? 'waiting')
   const marks = { review: <EyeOff />, waiting: <Spinner />, reading: <Spinner />, failed: <CircleAlert /> }
   return (
     <li>

@@ -33,7 +33,17 @@ interface StageProps {
 const clamp = (value: number, min: number, max: number): number => Math.round(Math.min(Math.max(value, min), max))
 
 /** A picture on which boxes are drawn, by pointer or by keyboard. */
-export function Stage({ blob, size, enlarged, label, active, onDraw, onAdjust, onClear, children }: StageProps): ReactNode {
+export function Stage({
+  blob,
+  size,
+  enlarged,
+  label,
+  active,
+  onDraw,
+  onAdjust,
+  onClear,
+  children,
+}: StageProps): ReactNode {
   const { width, height } = size
   const start = useRef<Point>(undefined)
   const [draft, setDraft] = useState<Box>()

@@ -23,7 +23,13 @@ export function TurnView({ itemKey, turn }: { itemKey: number; turn: Turn }): Re
           {prompt ?? t('read.area')}
         </p>
       )}
-      {reading ? <ReadingText reading={reading} /> : text ? <AnswerText text={text} verbatim={false} /> : underWay && <Skeleton />}
+      {reading ? (
+        <ReadingText reading={reading} />
+      ) : text ? (
+        <AnswerText text={text} verbatim={false} />
+      ) : (
+        underWay && <Skeleton />
+      )}
       <ErrorNote error={error} />
       <div className="turn-footer row hint">
         {underWay && <Spinner />}
@@ -65,6 +71,10 @@ export function ReadingText({ reading }: { reading: Reading }): ReactNode {
 export function Credit({ reading: { by, cached, totalMs } }: { reading: Reading }): ReactNode {
   const { t } = useTranslation()
   const name = useProviderName()(by.provider)
-  const parts = [name, by.provider === 'ocr' ? t('read.onlyText') : '', cached ? t('read.cached') : formatDuration(totalMs)]
+  const parts = [
+    name,
+    by.provider === 'ocr' ? t('read.onlyText') : '',
+    cached ? t('read.cached') : formatDuration(totalMs),
+  ]
   return <span title={by.model}>{parts.filter(Boolean).join(' · ')}</span>
 }

@@ -112,7 +112,13 @@ export function Workspace({ item, image, textOnly }: WorkspaceProps): ReactNode 
           </div>
         )}
       </div>
-      <Composer canAsk={canAsk} textOnly={textOnly} region={region} onClear={() => setRegion(undefined)} onSubmit={submit} />
+      <Composer
+        canAsk={canAsk}
+        textOnly={textOnly}
+        region={region}
+        onClear={() => setRegion(undefined)}
+        onSubmit={submit}
+      />
       <Suspense>{sending && <SendToDsh image={image} onClose={() => setSending(false)} />}</Suspense>
     </div>
   )

@@ -12,7 +12,16 @@ interface ButtonProps extends ComponentProps<'button'> {
   busy?: boolean
 }
 
-export function Button({ look, large, icon: Icon, busy, className, children, onClick, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  look,
+  large,
+  icon: Icon,
+  busy,
+  className,
+  children,
+  onClick,
+  ...rest
+}: ButtonProps): ReactNode {
   return (
     <button
       type="button"

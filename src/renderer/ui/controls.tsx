@@ -67,7 +67,7 @@ export function Select<Value extends string>({ label, value, options, onChange }
 }
 
 interface FieldProps extends ControlProps<string>, Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
-  hint?: string
+  hint?: ReactNode
   /** Stands at the far end of the label's line. */
   aside?: ReactNode
 }
@@ -87,7 +87,7 @@ export function Field({ label, hint, aside, onChange, ...input }: FieldProps): R
         className="input"
         autoComplete="off"
         spellCheck={false}
-        aria-describedby={hint && `${id}-hint`}
+        aria-describedby={hint ? `${id}-hint` : undefined}
         onChange={(event) => onChange(event.target.value)}
         {...input}
       />

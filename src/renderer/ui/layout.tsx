@@ -55,7 +55,15 @@ export function Row({ lead, title, hint, below, children }: RowProps): ReactNode
   )
 }
 
-export function Disclosure({ title, open, children }: { title: string; open?: boolean; children: ReactNode }): ReactNode {
+export function Disclosure({
+  title,
+  open,
+  children,
+}: {
+  title: string
+  open?: boolean
+  children: ReactNode
+}): ReactNode {
   return (
     <details className="disclosure" open={open}>
       <summary>

@@ -71,9 +71,15 @@ export const read = {
   },
   send: {
     action: ['Send to dsh', '发送到 dsh'],
-    hint: ['The image joins your next message in the conversation you choose.', '选择一个对话，图片会随你的下一条消息发出。'],
+    hint: [
+      'The image joins your next message in the conversation you choose.',
+      '选择一个对话，图片会随你的下一条消息发出。',
+    ],
     none: ['No conversation is open', '没有打开的对话'],
-    noneHint: ['Start a connected dsh and open a conversation, and it will appear here.', '启动已连接的 dsh 并打开一个对话，它就会出现在这里。'],
+    noneHint: [
+      'Start a connected dsh and open a conversation, and it will appear here.',
+      '启动已连接的 dsh 并打开一个对话，它就会出现在这里。',
+    ],
     untitled: ['New conversation', '新对话'],
     done: ['Added to the conversation’s next turn', '已加入该对话的下一轮'],
   },
@@ -93,7 +99,10 @@ export const history = {
   turnOn: ['Turn on', '开启'],
   clear: ['Delete all', '全部删除'],
   clearTitle: ['Delete the whole history?', '删除全部历史记录？'],
-  clearText: ['Every image and reading is removed from this machine. This cannot be undone.', '所有图片和识别结果都将从本机删除，且无法恢复。'],
+  clearText: [
+    'Every image and reading is removed from this machine. This cannot be undone.',
+    '所有图片和识别结果都将从本机删除，且无法恢复。',
+  ],
   deleteTitle: ['Delete this entry?', '删除这条记录？'],
   deleteText: ['This cannot be undone.', '删除后无法恢复。'],
   deleteImageText: [

@@ -1,0 +1,201 @@
+import type { SnapshotReason } from '../../api/backups.ts'
+import type { PluginFeature } from '../../api/plugin.ts'
+import type { Text, Texts } from './texts.ts'
+
+export const dsh = {
+  tab: {
+    profiles: ['Profiles', '配置档'],
+    behaviour: ['Behaviour', '工作方式'],
+    backups: ['Backups', '备份'],
+    health: ['Health', '诊断'],
+  },
+  home: ['dsh home', 'dsh 目录'],
+  notThere: ['dsh has not run here yet', 'dsh 尚未在此运行'],
+  connection: {
+    connected: ['Connected', '已连接'],
+    disconnected: ['Not connected', '未连接'],
+    removed: ['The plugin was taken out by hand', '插件已被手动移除'],
+  },
+  connect: ['Connect', '连接'],
+  connectTitle: ['Connect dsh', '连接 dsh'],
+  connectText: [
+    'A small plugin lets every model in dsh read images. A backup comes first, and these are the only changes.',
+    '安装一个小插件，让 dsh 中的所有模型都能看图。会先备份，且只改动以下内容。',
+  ],
+  disconnect: ['Disconnect', '断开连接'],
+  disconnectTitle: ['Disconnect dsh?', '断开与 dsh 的连接？'],
+  disconnectText: [
+    'The plugin is taken out, and any plugin that was switched off here is switched on again. Your conversations stay.',
+    '将移除插件，并重新启用之前在这里停用的其他插件。对话不受影响。',
+  ],
+  addHome: ['Add another home…', '添加其他目录…'],
+  addHomeTitle: ['Add a dsh home', '添加 dsh 目录'],
+  forgetHome: ['Forget this home', '不再关注此目录'],
+  folder: ['Folder', '文件夹'],
+  folderHint: [
+    'The full path that DSH_HOME points to when that dsh runs.',
+    '即运行该 dsh 时 DSH_HOME 指向的完整路径。',
+  ],
+  noProfiles: ['No profiles yet', '还没有配置档'],
+  noProfilesHint: ['They appear here as soon as dsh makes them.', 'dsh 创建配置档（profile）后会自动出现在这里。'],
+  state: {
+    loaded: ['Loaded now', '运行中'],
+    installed: ['Installed', '已安装'],
+    restart: ['Restart needed', '需要重启'],
+    optedOut: ['Left out', '已排除'],
+    absent: ['Not installed', '未安装'],
+  },
+  stateHint: {
+    installed: ['Loads when dsh next starts', '下次启动 dsh 时加载'],
+    restart: ['Restart dsh to load the updated plugin', '重启 dsh 以加载新版插件'],
+    optedOut: ['The plugin does nothing in this profile', '插件在此配置档中不工作'],
+    absent: ['Connect to serve this profile', '连接后即可生效'],
+  },
+  feature: {
+    images: ['images', '识图'],
+    log: ['saved readings', '结果留存'],
+    largeImages: ['large images', '大图'],
+    tools: ['tools', '工具'],
+    search: ['search', '搜索'],
+    modelRoute: ['model route', '模型路由'],
+    sendToDsh: ['send to dsh', '发送到 dsh'],
+    browser: ['settings card', '设置卡片'],
+  } satisfies Record<PluginFeature, Text>,
+  serve: ['Serve {{name}}', '为 {{name}} 提供服务'],
+  modeOf: ['Mode of {{name}}', '{{name}} 的工作方式'],
+  defaultMode: ['Default mode', '默认方式'],
+  modeTitle: ['When a model cannot see an image', '模型看不到图片时'],
+  mode: { describe: ['Describe', '转述'], route: ['Route', '转交'], tool: ['Tool', '工具'], off: ['Off', '关闭'] },
+  modeHint: {
+    describe: ['The image is read first, and your model gets the text.', '先识别图片，再把文字交给你的模型。'],
+    route: [
+      'A vision model answers that turn. The next is your model’s again.',
+      '这一轮由视觉模型回答，下一轮回到你的模型。',
+    ],
+    tool: ['Your model looks through a tool when it needs to.', '由你的模型按需调用工具查看图片。'],
+    off: ['Images are not read.', '不识别图片。'],
+  },
+  readOnPaste: ['Start reading as soon as I paste', '粘贴后立即开始识别'],
+  readOnPasteHint: [
+    'Answers come sooner, but the image is uploaded before you press Send.',
+    '回答更快，但图片会在你点击发送之前上传。',
+  ],
+  alwaysDescribe: ['Always describe', '始终转述'],
+  alwaysDescribeHint: ['Even for models that can see.', '即使模型本身能看图。'],
+  search: {
+    title: ['Web search', '联网搜索'],
+    fallback: ['Fallback', '备用'],
+    always: ['Always', '始终'],
+    off: ['Off', '关闭'],
+    hint: {
+      fallback: ['Your providers search when dsh’s own search cannot.', 'dsh 自带的搜索不可用时，改用你的服务商。'],
+      always: ['Your providers serve every search.', '所有搜索都使用你的服务商。'],
+      off: ['Search is left to dsh.', '搜索完全交给 dsh。'],
+    },
+  },
+  models: ['Models', '模型'],
+  visionModel: ['Vision model', '视觉模型'],
+  visionModelHint: [
+    'A model in dsh, for Route and the child agent. Empty uses your providers.',
+    '用于“转交”和子智能体的 dsh 模型，留空则使用你的服务商。',
+  ],
+  childAgent: ['Child agent', '子智能体'],
+  childAgentHint: [
+    'The image tools ask a child agent on the vision model first.',
+    '识图工具先交给使用视觉模型的子智能体处理。',
+  ],
+  overrides: ['Models that dsh has wrong', '修正模型的看图能力'],
+  overridesHint: [
+    'Say whether a model can see, where dsh believes otherwise.',
+    'dsh 判断有误时，可在此指定某个模型能否看图。',
+  ],
+  sees: ['Can see', '能看图'],
+  blind: ['Cannot see', '不能看图'],
+  others: {
+    title: ['Other vision plugins', '其他识图插件'],
+    on: [
+      'Two plugins may read the same image twice. Switching off can be undone.',
+      '两个插件可能重复识别同一张图。停用后可随时恢复。',
+    ],
+    off: ['Switched off here. It is still installed.', '已在此停用，插件本身仍然保留。'],
+    switchOff: ['Switch off', '停用'],
+    switchOn: ['Switch on again', '重新启用'],
+  },
+  wsl: {
+    title: ['Does your dsh run inside WSL?', '你的 dsh 在 WSL 里？'],
+    text: [
+      'The companion must run where dsh runs. Install it inside WSL too, and run this there. Its link opens this same window in your Windows browser, where you can connect that dsh.',
+      '本应用需要和 dsh 运行在同一环境。请在 WSL 中也安装一份并运行下面的命令，再用 Windows 浏览器打开它给出的链接，即可连接那里的 dsh。',
+    ],
+  },
+  change: { added: ['Added', '新增'], changed: ['Changed', '修改'], removed: ['Removed', '删除'] },
+  noChanges: ['There is no difference.', '没有差异。'],
+  moreLines: ['… and {{count}} more lines', '… 还有 {{count}} 行'],
+} satisfies Texts
+
+export const backups = {
+  intro: ['Each change to dsh’s config is saved, without its keys.', 'dsh 配置的每次改动都会自动备份，不含密钥。'],
+  scope: ['Profile', '配置档'],
+  wholeHome: ['All profiles', '全部配置档'],
+  create: ['Back up now', '立即备份'],
+  created: ['Backed up', '已备份'],
+  empty: ['No backups yet', '还没有备份'],
+  emptyHint: ['The first is taken once dsh has a config here.', 'dsh 在此生成配置后，会自动创建第一份备份。'],
+  older: ['Show older', '显示更早的备份'],
+  unchanged: ['No file changed', '没有文件改动'],
+  good: ['Last known good', '最近可用'],
+  reason: {
+    first: ['First backup', '首次备份'],
+    change: ['Config changed', '配置有改动'],
+    manual: ['Backed up by hand', '手动备份'],
+    connect: ['Before connecting', '连接之前'],
+    disconnect: ['Before disconnecting', '断开之前'],
+    restore: ['Before a restore', '恢复之前'],
+    fix: ['Before a repair', '修复之前'],
+    plugin: ['Before switching a plugin', '切换插件之前'],
+    hyper: ['Before changing the hyper profile', '改动 hyper 配置档之前'],
+  } satisfies Record<SnapshotReason, Text>,
+  title: ['Backup {{id}}', '备份 {{id}}'],
+  compare: ['Compare', '对比'],
+  against: { now: ['What restoring would change', '恢复后的变化'], previous: ['What changed then', '当时的改动'] },
+  restore: ['Restore', '恢复'],
+  restoreProfile: ['Restore {{profile}}', '恢复 {{profile}}'],
+  canUndo: ['A restore can be undone.', '恢复后可以撤销。'],
+  restored_one: ['Restored one file', '已恢复 {{count}} 个文件'],
+  restored_other: ['Restored {{count}} files', '已恢复 {{count}} 个文件'],
+  undone: ['The restore was undone', '已撤销恢复'],
+  missingKey: ['Enter the key {{name}} again in {{file}}', '请在 {{file}} 中重新填写密钥 {{name}}'],
+  reinstall: ['The packages differ from those installed. Run:', '依赖包与当前安装的不一致，请运行：'],
+} satisfies Texts
+
+export const hyper = {
+  add: ['Add a hyper profile…', '添加 hyper 配置档…'],
+  addTitle: ['Add a hyper profile', '添加 hyper 配置档'],
+  about: [
+    'A separate profile in which the hyper agent answers inside dsh’s page. Your other profiles stay as they are.',
+    '新建一个独立的配置档，由 hyper 智能体在 dsh 界面中回答。其他配置档不受影响。',
+  ],
+  warning: [
+    'hyper runs shell commands and writes files without asking.',
+    'hyper 会直接执行命令和写入文件，不会事先询问。',
+  ],
+  profile: ['Profile name', '配置档名称'],
+  command: ['Program', '程序路径'],
+  textOnly: ['hyper’s model cannot see images', 'hyper 的模型不能看图'],
+  textOnlyHint: ['It gets a reading of each image instead.', '改为向它提供图片的识别结果。'],
+  program: {
+    missing: [
+      '“{{command}}” was not found. Install hyper, or give its path below.',
+      '找不到 {{command}}。请安装 hyper，或在下方填写路径。',
+    ],
+    not_sidecar: [
+      '“{{command}}” is not the hyper agent. Give the right path below.',
+      '{{command}} 不是 hyper 智能体，请在下方填写正确的路径。',
+    ],
+  },
+  removeTitle: ['Remove the profile “{{name}}”?', '移除配置档“{{name}}”？'],
+  removeText: [
+    'Conversations stay. hyper ran shell commands and wrote files without asking, and what it did is not undone.',
+    '对话会保留。hyper 此前未经询问执行的命令和写入的文件不会被撤销。',
+  ],
+} satisfies Texts

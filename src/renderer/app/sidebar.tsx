@@ -6,7 +6,7 @@ import { connection } from '../data/events.ts'
 import { useApi } from '../data/queries.ts'
 import { useSettings } from '../data/settings.ts'
 import { useStore } from '../data/store.ts'
-import logo from '../logo.svg'
+import logo from '../../../resources/icon.svg'
 import { mainPages } from './commands.ts'
 import { hrefOf } from './route.ts'
 

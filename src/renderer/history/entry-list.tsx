@@ -19,6 +19,7 @@ interface EntryListProps {
 
 export function EntryList({ entries, query, onNearEnd }: EntryListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
+  // oxlint-disable-next-line react/incompatible-library -- the React Compiler is not used
   const rows = useVirtualizer({
     count: entries.length,
     getScrollElement: () => scroller.current,

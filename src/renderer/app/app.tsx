@@ -12,6 +12,7 @@ import { Boundary } from './boundary.tsx'
 import { systemLanguage } from './language.ts'
 import { hrefOf, useRoute } from './route.ts'
 import { Sidebar } from './sidebar.tsx'
+import { warmUp } from './warm-up.ts'
 
 const views = {
   read: ReadPage,
@@ -38,6 +39,7 @@ export function App(): ReactNode {
 
 function Shell({ settings }: { settings: Settings }): ReactNode {
   useAppearance(settings)
+  useEffect(warmUp, [])
   const { page: chosen } = useRoute()
   const page = chosen ?? (settings.window.wizardStep === 'done' ? 'read' : 'setup')
   useEffect(() => {

@@ -14,7 +14,11 @@ export function followCommands(): void {
   })
 
   addEventListener('keydown', (event) => {
-    if (event.defaultPrevented || event.altKey || !(event.metaKey || event.ctrlKey)) return
+    if (event.defaultPrevented || event.isComposing) return
+    const isFree =
+      !document.querySelector('dialog[open]') && !document.activeElement?.matches('input, textarea, .canvas')
+    if (event.key === 'Escape' && isFree) void desktop?.hideWindow()
+    if (event.altKey || !(event.metaKey || event.ctrlKey)) return
     const page = event.key === ',' ? 'settings' : mainPages[Number(event.key) - 1]
     if (page) navigate(page)
   })

@@ -19,7 +19,9 @@ const affected: Record<Topic, string[]> = {
 }
 
 /** `signed-out`: a browser's link is spent, and only a new one helps. */
-export const connection = new Store<'connecting' | 'up' | 'down' | 'signed-out'>('connecting')
+export const connection = new Store<'up' | 'down' | 'signed-out'>('up')
+
+let missedEvents = false
 
 /** Keeps the window current. A hidden window lets go: a browser has only six connections for all of its tabs. */
 export function followService(): void {
@@ -28,6 +30,7 @@ export function followService(): void {
     listening?.abort()
     listening = document.hidden ? undefined : new AbortController()
     if (listening) void listen(listening.signal)
+    else missedEvents = true
   }
   document.addEventListener('visibilitychange', follow)
   follow()
@@ -40,12 +43,13 @@ async function listen(signal: AbortSignal): Promise<void> {
     if (event.type === 'notice') void refresh(...affected.status)
     if (event.type !== 'ready') return
     delay = FIRST_RETRY_MS
-    if (connection.get() !== 'connecting') void refresh('')
+    if (missedEvents) void refresh('')
     connection.set('up')
   }
   while (!signal.aborted) {
     const failure = await call('service.events', {}, { signal, onEvent }).catch((error: unknown) => error)
     if (signal.aborted) return
+    missedEvents = true
     connection.set(hasCode(failure, 'unauthorized') ? 'signed-out' : 'down')
     await new Promise((resolve) => setTimeout(resolve, delay))
     delay = Math.min(delay * 2, LAST_RETRY_MS)

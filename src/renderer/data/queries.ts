@@ -4,6 +4,7 @@ import {
   queryOptions,
   useMutation,
   useQuery,
+  type Query,
   type UseMutationResult,
   type UseQueryOptions,
   type UseQueryResult,
@@ -46,8 +47,9 @@ export function useAction<Result, Argument = void>(
 }
 
 /** Fetches again what is shown from the methods whose names start with any of `prefixes`. */
-export function refresh(...prefixes: string[]): Promise<void> {
-  return queryClient.invalidateQueries({
-    predicate: ({ queryKey }) => prefixes.some((prefix) => String(queryKey[0]).startsWith(prefix)),
-  })
+export async function refresh(...prefixes: string[]): Promise<void> {
+  const predicate = ({ queryKey }: Query): boolean => prefixes.some((prefix) => String(queryKey[0]).startsWith(prefix))
+  // A first fetch that is under way would otherwise stand, though it may be older than the change.
+  await queryClient.cancelQueries({ predicate, type: 'active' })
+  await queryClient.invalidateQueries({ predicate })
 }

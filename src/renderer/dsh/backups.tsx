@@ -1,4 +1,4 @@
-import { Archive, Check } from 'lucide-react'
+import { Archive, Check, ChevronRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Snapshot } from '../../shared/api/backups.ts'
@@ -14,6 +14,7 @@ import { toast } from '../ui/toast.tsx'
 import { RestoreDialog } from './restore-dialog.tsx'
 
 const PAGE_SIZE = 60
+const NAMES_SHOWN = 2
 
 export function Backups({ home }: { home: DshHome }): ReactNode {
   const { t } = useTranslation()
@@ -75,7 +76,11 @@ function SnapshotItem({ snapshot, onOpen }: { snapshot: Snapshot; onOpen: () => 
         <span className="dot" data-tone={lastKnownGood ? 'good' : 'plain'} />
         <span className="grow">
           <span className="title truncate">{label ?? t(`backups.reason.${reason}`)}</span>
-          <span className="hint truncate">{formatList(changed) || t('backups.unchanged')}</span>
+          <span className="hint truncate">
+            {changed.length > NAMES_SHOWN
+              ? t('backups.files', { count: changed.length })
+              : formatList(changed) || t('backups.unchanged')}
+          </span>
         </span>
         {lastKnownGood && (
           <span title={formatList(goodFor)}>
@@ -85,6 +90,7 @@ function SnapshotItem({ snapshot, onOpen }: { snapshot: Snapshot; onOpen: () => 
             </Badge>
           </span>
         )}
+        <ChevronRight />
       </button>
     </li>
   )

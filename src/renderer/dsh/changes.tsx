@@ -50,7 +50,7 @@ function Diff({ text }: { text: string }): ReactNode {
     <pre className="diff">
       {lines.slice(0, MAX_LINES).map((line, index) => {
         const Line = line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span'
-        return <Line key={index}>{line.startsWith('@@') ? '⋯' : `${line.slice(0, 1)} ${line.slice(1)}`}</Line>
+        return <Line key={index}>{line.startsWith('@@') ? '⋯' : line.slice(1) || ' '}</Line>
       })}
       {lines.length > MAX_LINES && <span>{t('dsh.moreLines', { count: lines.length - MAX_LINES })}</span>}
     </pre>

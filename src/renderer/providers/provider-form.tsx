@@ -2,6 +2,7 @@ import { useId, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ProviderDraft, ProviderInfo, SaveResult } from '../../shared/api/providers.ts'
 import { refresh, useAction, useApi } from '../data/queries.ts'
+import { saveSetting } from '../data/settings.ts'
 import { call } from '../host/index.ts'
 import { Button, OutsideLink } from '../ui/button.tsx'
 import { Field, Segmented } from '../ui/controls.tsx'
@@ -68,6 +69,7 @@ export function ProviderForm({ choice, existing, checkOnPaste, onSaved }: Provid
     },
     { showsOwnError: true },
   )
+  const allowRemote = useAction(() => saveSetting('localOnly', false).then(() => save.mutate({})))
   const listModels = useAction(() => call('providers.models', draft()), { showsOwnError: true })
 
   const nearest = fields.region === 'auto' ? (i18n.language === 'zh-CN' ? 'cn' : 'global') : fields.region
@@ -173,6 +175,9 @@ export function ProviderForm({ choice, existing, checkOnPaste, onSaved }: Provid
             >
               {t('providers.form.useRegion', { region: regionName(verdict.region) })}
             </Button>
+          )}
+          {verdict.code === 'local_only' && (
+            <Button onClick={() => allowRemote.mutate()}>{t('providers.allowRemote')}</Button>
           )}
         </VerdictNote>
       )}

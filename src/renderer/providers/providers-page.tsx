@@ -35,7 +35,7 @@ export default function ProvidersPage(): ReactNode {
       <div className="page-body">
         {localOnly && (
           <Callout tone="plain" title={t('providers.localOnly')}>
-            <Button onClick={() => changeSetting('localOnly', false)}>{t('providers.turnOff')}</Button>
+            <Button onClick={() => changeSetting('localOnly', false)}>{t('providers.allowRemote')}</Button>
           </Callout>
         )}
         <Loaded query={providers}>{(list) => <Chain providers={list} />}</Loaded>

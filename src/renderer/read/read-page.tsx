@@ -1,18 +1,19 @@
 import './read.css'
-import { CircleAlert, EyeOff, Plus, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import { lazy, Suspense, useRef, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useReaders } from '../data/providers.ts'
 import { useStore } from '../data/store.ts'
-import { Button, IconButton, Spinner } from '../ui/button.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { Segmented } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/layout.tsx'
-import { Thumbnail } from '../ui/picture.tsx'
+
 import { ErrorNote, Skeleton } from '../ui/states.tsx'
 import { ask } from './ask.ts'
 import { DropZone } from './drop-zone.tsx'
+import { Filmstrip } from './filmstrip.tsx'
 import { addImages } from './intake.ts'
-import { changeSession, dismissRefusal, isUnderWay, removeItems, session, type Item } from './session.ts'
+import { changeSession, dismissRefusal, session, type Item } from './session.ts'
 import { Workspace } from './workspace.tsx'
 
 const Review = lazy(() => import('./review.tsx'))
@@ -76,20 +77,7 @@ export function ReadPage(): ReactNode {
           <Suspense fallback={<Pending />}>
             <ItemView key={item.key} item={item} textOnly={textOnly} />
           </Suspense>
-          <footer className="filmstrip row">
-            <ul className="row" aria-label={t('read.images')}>
-              {items.map((each) => (
-                <Frame key={each.key} item={each} current={each === item} />
-              ))}
-            </ul>
-            <button type="button" className="add" aria-label={t('read.choose')} title={t('read.choose')} onClick={pick}>
-              <Plus />
-            </button>
-            <span className="grow" />
-            <Button look="quiet" onClick={() => removeItems(() => true)}>
-              {t('read.clear')}
-            </Button>
-          </footer>
+          <Filmstrip onPick={pick} />
         </>
       ) : (
         <DropZone textOnly={textOnly} onPick={pick} />
@@ -108,39 +96,5 @@ function Pending(): ReactNode {
     <div className="page-body">
       <Skeleton />
     </div>
-  )
-}
-
-function Frame({ item, current }: { item: Item; current: boolean }): ReactNode {
-  const { t } = useTranslation()
-  const { key, name, image, review, turns } = item
-  const state = review ? 'review' : ((turns.find(isUnderWay) ?? turns.at(-1))?.state ?? 'waiting')
-  const marks = { review: <EyeOff />, waiting: <Spinner />, reading: <Spinner />, failed: <CircleAlert /> }
-  return (
-    <li>
-      <button
-        type="button"
-        className="frame"
-        aria-current={current}
-        aria-label={`${name}: ${t(`read.state.${state}`)}`}
-        title={name}
-        onClick={() => changeSession({ selected: key })}
-      >
-        {image ? <Thumbnail id={image.id} /> : <span className="thumbnail" />}
-        {state !== 'done' && state !== 'cancelled' && (
-          <span className="mark" data-tone={state === 'failed' ? 'bad' : 'accent'}>
-            {marks[state]}
-          </span>
-        )}
-      </button>
-      <button
-        type="button"
-        className="remove"
-        aria-label={t('read.remove', { name })}
-        onClick={() => removeItems((each) => each.key === key)}
-      >
-        <X />
-      </button>
-    </li>
   )
 }

@@ -1,3 +1,4 @@
+import './stage.css'
 import { useRef, useState, type CSSProperties, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react'
 import type { Box } from '../../shared/api/images.ts'
 import { BlobImage } from '../ui/picture.tsx'
@@ -114,5 +115,16 @@ export function Stage({
         </svg>
       </button>
     </div>
+  )
+}
+
+/** Dims all of a picture but one region. */
+export function Spotlight({ size, region }: Pick<StageProps, 'size'> & { region: Box }): ReactNode {
+  const outline = ({ x, y, width, height }: Box): string => `M${x} ${y}h${width}v${height}h${-width}z`
+  return (
+    <>
+      <path className="outside" d={outline({ ...size, x: 0, y: 0 }) + outline(region)} />
+      <rect className="region" {...region} />
+    </>
   )
 }

@@ -11,7 +11,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { Badge, ErrorNote } from '../ui/states.tsx'
 import { ask } from './ask.ts'
 import type { Item } from './session.ts'
-import { Stage } from './stage.tsx'
+import { Spotlight, Stage } from './stage.tsx'
 import { TurnView } from './turn-view.tsx'
 
 const SendToDsh = lazy(() => import('./send-to-dsh.tsx'))
@@ -76,7 +76,7 @@ export function Workspace({ item, image, textOnly }: WorkspaceProps): ReactNode 
                   <title>{text}</title>
                 </rect>
               ))}
-            {region && <rect className="region" {...region} />}
+            {region && <Spotlight size={image} region={region} />}
           </Stage>
         ) : (
           <div className="stage" />

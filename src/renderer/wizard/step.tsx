@@ -10,12 +10,13 @@ export interface StepProps {
 interface StepLayoutProps {
   title: string
   text: string
+  art?: ReactNode
   onBack?: () => void
   actions?: ReactNode
   children: ReactNode
 }
 
-export function Step({ title, text, onBack, actions, children }: StepLayoutProps): ReactNode {
+export function Step({ title, text, art, onBack, actions, children }: StepLayoutProps): ReactNode {
   const { t } = useTranslation()
   const body = useRef<HTMLDivElement>(null)
   // The key field takes a paste at once; elsewhere a screen reader starts at the heading.
@@ -26,9 +27,12 @@ export function Step({ title, text, onBack, actions, children }: StepLayoutProps
   return (
     <>
       <div ref={body} className="page-body step">
-        <header>
-          <h1 tabIndex={-1}>{title}</h1>
-          <p className="muted">{text}</p>
+        <header className="row">
+          <div className="grow">
+            <h1 tabIndex={-1}>{title}</h1>
+            <p className="muted">{text}</p>
+          </div>
+          {art}
         </header>
         {children}
       </div>

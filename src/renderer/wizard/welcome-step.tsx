@@ -5,6 +5,7 @@ import { useApi } from '../data/queries.ts'
 import { ImportRow } from '../providers/import-row.tsx'
 import { Button, Spinner } from '../ui/button.tsx'
 import { formatList, shortPath } from '../ui/format.ts'
+import { Illustration } from '../ui/illustration.tsx'
 import { Row, Section } from '../ui/layout.tsx'
 import { Badge, Callout, ErrorNote, Tile } from '../ui/states.tsx'
 import { Step, type StepProps } from './step.tsx'
@@ -23,6 +24,7 @@ export function WelcomeStep({ onNext }: StepProps): ReactNode {
     <Step
       title={t('wizard.welcome.title')}
       text={t('wizard.welcome.text')}
+      art={<Illustration />}
       actions={
         <Button large look="primary" onClick={onNext}>
           {t('continue')}

@@ -19,8 +19,8 @@ export const dsh = {
   connect: ['Connect', '连接'],
   connectTitle: ['Connect dsh', '连接 dsh'],
   connectText: [
-    'A small plugin lets every model in dsh read images. A backup comes first, and these are the only changes.',
-    '安装一个小插件，让 dsh 中的所有模型都能看图。会先备份，且只改动以下内容。',
+    'A small plugin lets every model read images. Your config is backed up first.',
+    '安装一个小插件，让 dsh 中的所有模型都能看图。改动之前会先备份。',
   ],
   disconnect: ['Disconnect', '断开连接'],
   disconnectTitle: ['Disconnect dsh?', '断开与 dsh 的连接？'],
@@ -67,12 +67,9 @@ export const dsh = {
   modeTitle: ['When a model cannot see an image', '模型看不到图片时'],
   mode: { describe: ['Describe', '转述'], route: ['Route', '转交'], tool: ['Tool', '工具'], off: ['Off', '关闭'] },
   modeHint: {
-    describe: ['The image is read first, and your model gets the text.', '先识别图片，再把文字交给你的模型。'],
-    route: [
-      'A vision model answers that turn. The next is your model’s again.',
-      '这一轮由视觉模型回答，下一轮回到你的模型。',
-    ],
-    tool: ['Your model looks through a tool when it needs to.', '由你的模型按需调用工具查看图片。'],
+    describe: ['Your model gets the image as text.', '先识别图片，再把文字交给你的模型。'],
+    route: ['A vision model answers that one turn.', '仅这一轮改由视觉模型回答。'],
+    tool: ['Your model looks when it needs to.', '由你的模型按需调用工具查看图片。'],
     off: ['Images are not read.', '不识别图片。'],
   },
   readOnPaste: ['Start reading as soon as I paste', '粘贴后立即开始识别'],
@@ -142,6 +139,7 @@ export const backups = {
   empty: ['No backups yet', '还没有备份'],
   emptyHint: ['The first is taken once dsh has a config here.', 'dsh 在此生成配置后，会自动创建第一份备份。'],
   older: ['Show older', '显示更早的备份'],
+  files: ['{{count}} files', '{{count}} 个文件'],
   unchanged: ['No file changed', '没有文件改动'],
   good: ['Last known good', '最近可用'],
   reason: {

@@ -29,6 +29,7 @@ export const providers = {
     '还没有服务商。添加后即可理解图表、照片和界面布局，还能继续提问。',
   ],
   localOnly: ['“This machine only” is on, so remote providers are skipped.', '已开启“仅限本机”，不会调用远程服务商。'],
+  allowRemote: ['Allow remote providers', '允许远程服务商'],
   builtIn: ['Built in', '内置'],
   ocrLast: [
     'Reads the text when no provider answers. Nothing leaves this machine.',

@@ -10,7 +10,7 @@ export const settings = {
   autostart: ['Start at login', '登录时启动'],
   autostartHint: ['Quietly, so that dsh can always read images.', '在后台静默运行，dsh 随时都能识图。'],
   autostartUnsupported: [
-    'Nothing on this system starts programs at login. Run “dsh-companion serve” from your own start-up script.',
+    'Not available here. Add “dsh-companion serve” to your own start-up script.',
     '此系统不支持登录时启动，可在自己的启动脚本中运行 dsh-companion serve。',
   ],
   command: ['Command in the terminal', '终端命令'],

@@ -82,7 +82,7 @@ function CheckRow({
 }): ReactNode {
   const { t } = useTranslation()
   // Kept here, since the dialog outlives the finding that it cures.
-  const [restoring, setRestoring] = useState<string>()
+  const [restoring, setRestoring] = useState<Finding>()
   const tone = findings.some(({ severity }) => severity === 'fault') ? 'bad' : findings.length > 0 ? 'warn' : 'good'
   const Icon = { bad: CircleAlert, warn: TriangleAlert, good: CircleCheck }[tone]
   return (
@@ -99,10 +99,17 @@ function CheckRow({
           finding={finding}
           home={home}
           onFix={() => onFix(finding.id)}
-          onRestore={() => setRestoring(finding.restore)}
+          onRestore={() => setRestoring(finding)}
         />
       ))}
-      {restoring && home && <RestoreDialog id={restoring} home={home} onClose={() => setRestoring(undefined)} />}
+      {restoring?.restore && home && (
+        <RestoreDialog
+          id={restoring.restore}
+          home={home}
+          profile={restoring.profile}
+          onClose={() => setRestoring(undefined)}
+        />
+      )}
     </section>
   )
 }

@@ -29,7 +29,7 @@ export function Filmstrip({ onPick }: { onPick: () => void }): ReactNode {
   )
 }
 
-const reveal = (frame: HTMLElement | null): void => void frame?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
+const reveal = (frame: HTMLElement | null): void => frame?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
 
 function Frame({ item, current }: { item: Item; current: boolean }): ReactNode {
   const { t } = useTranslation()

@@ -25,8 +25,10 @@ const cause = {
   credentials_mode: ['Other users can read {{file}} (mode {{mode}})', '其他用户可以读取 {{file}}（权限 {{mode}}）'],
   credentials_format: ['This dsh cannot use the format of {{file}}', '此版本的 dsh 无法识别 {{file}} 的格式'],
   search_pin: ['Web search is pinned to “{{provider}}”, which is absent', '联网搜索被固定为不存在的“{{provider}}”'],
+  upkeep_failed: ['Backups or the plugin could not be kept up to date', '备份或插件未能保持最新'],
+  hyper_program: ['“{{command}}” is not a working hyper', '{{command}} 不是可用的 hyper 程序'],
   plugin_clash: ['{{package}} also reads images', '{{package}} 也在识别图片'],
-} satisfies Record<FindingCode, Text>
+} satisfies Record<FindingCode, Text> & Texts
 
 const fix = {
   data_set_aside: [
@@ -58,8 +60,10 @@ const fix = {
     '请改正该文件，或将它移走后在 dsh 中重新填写密钥。',
   ],
   search_pin: ['Remove the pin in {{file}}, line {{line}}.', '需要去掉 {{file}} 第 {{line}} 行的固定设置。'],
+  upkeep_failed: ['Check the free disk space and the folder’s permissions.', '请检查磁盘剩余空间和目录权限。'],
+  hyper_program: ['Install hyper, or give its path under Profiles.', '请安装 hyper，或在“配置档”中填写它的路径。'],
   plugin_clash: ['Switch it off; that can be undone.', '建议停用它，之后可随时恢复。'],
-} satisfies Record<FindingCode, Text>
+} satisfies Record<FindingCode, Text> & Texts
 
 export const health = {
   cause,

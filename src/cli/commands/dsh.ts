@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
 import { stopService } from '../../client/launch.ts'
 import type { DshHome, DshProfile, HomeChange, OtherPlugin } from '../../shared/api/dsh.ts'
@@ -8,6 +10,8 @@ import { jsonFlag, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
 
 type Options = HomeOption & JsonOption
+
+const PURGE_TIMEOUT_MS = 30_000
 
 const connectionWords = {
   connected: 'connected',
@@ -54,9 +58,7 @@ export function addDshCommands(program: Command): void {
     .action(async (options: JsonOption & { purge?: boolean }) => {
       const client = await connectToService()
       const result = await client.call('dsh.uninstall', { purge: options.purge })
-      await stopService(client).catch((error: unknown) => {
-        if (!result.purged) throw error // After a purge the service stops by itself, perhaps first.
-      })
+      await (result.purged ? untilPurged(client.home) : stopService(client))
       report(options, result, ({ disconnected, purged }) =>
         [
           ...disconnected.map((home) => `Disconnected ${home}.`),
@@ -65,6 +67,13 @@ export function addDshCommands(program: Command): void {
         ].join('\n'),
       )
     })
+}
+
+/** The service deletes its files as it exits, and its lock last. */
+async function untilPurged(home: string): Promise<void> {
+  for (const deadline = Date.now() + PURGE_TIMEOUT_MS; existsSync(path.join(home, 'service.lock')); await sleep(20)) {
+    if (Date.now() > deadline) throw new CompanionError('timeout', `Not all of ${home} could be deleted.`)
+  }
 }
 
 function addHomeCommands(homes: Command): void {

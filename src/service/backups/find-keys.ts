@@ -16,7 +16,7 @@ const NOT_A_KEY =
 
 const NAMED = /(?<![\w.-])([\w.-]{1,80})["']?[ \t]{0,40}(?::|=|\xef\xbc\x9a)[ \t]*/g
 const VALUE =
-  /(?:(?:&[\w-]+|!!str)[ \t]+)?(?:"((?:[^"\\\r\n]|\\.)*)|'((?:[^'\r\n]|'')*)|([^\s#"'!*|>[{][^\r\n]*?)(?=[ \t]+#|,[ \t]|[ \t]*[,}\]]*[ \t]*$))/dmy
+  /(?:(?:&[\w-]+|!!str)[ \t]+)?(?:"((?:[^"\\\r\n]|\\.)*)|'((?:[^'\r\n]|'')*)|([^\s#"'!*|>[{][^\r\n]{0,4095}?)(?=[ \t]+[#}\]]|,[ \t]|,[\w"'-]+:|&\w+=|[,}\]]*[ \t]*(?:$|[ \t]#)))/dmy
 const SHAPES = [
   /(?<![\w-])((?:sk|pk|ak|rk|tvly|pplx|nvapi|glpat|xai|xox[a-z]|gh[pousr]|github_pat|gsk|hf|npm)[-_](?=[\w-]{0,200}[\dA-Z])[\w.-]{12,})/dg,
   /(?<![\w-])(sk-[\w.-]{16,}|eyJ[\w-]{8,}\.[\w.-]{16,}|AIza[\w-]{30,}|AKIA[A-Z\d]{16})/dg,
@@ -73,9 +73,14 @@ function namedKeys(text: string): FoundKey[] {
   return found
 }
 
-/** A value stands after its name, in brackets there, or on the deeper lines below. */
+/** A value stands after its name, in an expression or in brackets there, or on the deeper lines below. */
 function valueOffsets(text: string, nameStart: number, valueStart: number): number[] {
   const rest = text.slice(valueStart, valueStart + 20_000)
+  const expression = /^!!js[ \t]+["']?(.*)/d.exec(rest)
+  if (expression) {
+    const literals = [...expression[1]!.matchAll(/'[^']+'|"[^"]+"/g)]
+    return literals.map(({ index }) => valueStart + expression.indices![1]![0] + index)
+  }
   const brackets = /^\[[^\]]*/.exec(rest)?.[0]
   if (brackets) return [...brackets.matchAll(/[[,]\s*/g)].map((match) => valueStart + match.index + match[0].length)
   if (!/^([|>][+-]?)?[ \t]*(#.*)?[\r\n]/.test(rest)) return [valueStart]

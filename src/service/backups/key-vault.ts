@@ -2,6 +2,9 @@ import type { Log } from '../core/log.ts'
 import type { Secrets } from '../secrets/index.ts'
 import type { SnapshotStore } from './store.ts'
 
+/** What the keychain is given gets hidden in every reply. A value that only looked like a key must not be. */
+const PREFIX = 'snapshot:'
+
 /** Keeps the keys that snapshots leave out: in the keychain, or in memory until there is one. */
 export class KeyVault {
   readonly #secrets: Secrets
@@ -21,7 +24,7 @@ export class KeyVault {
     if (this.#waiting.size === 0 || (await this.#secrets.state()) !== 'ready') return
     for (const [reference, key] of this.#waiting) {
       try {
-        if ((await this.#secrets.set(account(reference), key)) !== 'keychain') continue
+        if ((await this.#secrets.set(account(reference), PREFIX + key)) !== 'keychain') continue
         this.#store.setInKeychain(reference, true)
         this.#waiting.delete(reference)
       } catch (error) {
@@ -32,7 +35,8 @@ export class KeyVault {
 
   /** Fails when the keychain holds the key but is locked, since the user can cure that. */
   async find(reference: string): Promise<string | undefined> {
-    return this.#store.isInKeychain(reference) ? this.#secrets.get(account(reference)) : this.#waiting.get(reference)
+    if (!this.#store.isInKeychain(reference)) return this.#waiting.get(reference)
+    return (await this.#secrets.get(account(reference)))?.slice(PREFIX.length)
   }
 
   async dropUnused(): Promise<void> {

@@ -24,7 +24,7 @@ export const backupMigrations = [
     PRIMARY KEY (home, file, since)
   ) WITHOUT ROWID;
   CREATE INDEX versions_by_end ON versions (home, until);
-  CREATE TABLE contents (fingerprint TEXT PRIMARY KEY, deflated BLOB NOT NULL);
+  CREATE TABLE contents (fingerprint TEXT PRIMARY KEY, bytes BLOB NOT NULL);
   CREATE TABLE good (home TEXT NOT NULL, profile TEXT NOT NULL, snapshot INTEGER NOT NULL, PRIMARY KEY (home, profile));
   CREATE TABLE keychain_entries (reference TEXT PRIMARY KEY)
   `,

@@ -1,6 +1,5 @@
 import path from 'node:path'
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite'
-import { deflateSync, inflateSync } from 'node:zlib'
 import type { Snapshot, SnapshotReason } from '../../shared/api/backups.ts'
 import type { Core } from '../core/index.ts'
 import { openDatabase, transaction } from '../store/database.ts'
@@ -78,11 +77,8 @@ export class SnapshotStore {
   }
 
   text({ fingerprint }: Version): string {
-    const [row] = this.#all<{ deflated: Uint8Array }>(
-      'SELECT deflated FROM contents WHERE fingerprint = ?',
-      fingerprint,
-    )
-    return inflateSync(row!.deflated).toString('latin1')
+    const [row] = this.#all<{ bytes: Uint8Array }>('SELECT bytes FROM contents WHERE fingerprint = ?', fingerprint)
+    return Buffer.from(row!.bytes).toString('latin1')
   }
 
   add({ home, reason, label, written, removed }: NewSnapshot, at = Date.now()): Snapshot {
@@ -96,11 +92,7 @@ export class SnapshotStore {
       for (const { file, mode, fingerprint, text, keys } of written) {
         const references = JSON.stringify([...keys.keys()])
         this.#all('INSERT INTO versions VALUES (?, ?, ?, NULL, ?, ?, ?)', home, file, id, mode, fingerprint, references)
-        this.#all(
-          'INSERT OR REPLACE INTO contents VALUES (?, ?)',
-          fingerprint,
-          deflateSync(Buffer.from(text, 'latin1')),
-        )
+        this.#all('INSERT OR REPLACE INTO contents VALUES (?, ?)', fingerprint, Buffer.from(text, 'latin1'))
       }
       return this.get(String(id))!
     })

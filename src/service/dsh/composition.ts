@@ -104,7 +104,7 @@ export class Composer {
       .filter((name) =>
         [MANIFEST_FILE, PATCH_FILE].some((file) => existsSync(this.draft.path(profileFile(name, file)))),
       )
-      .map((name) => this.#compose(name)))
+      .map((name) => this.compose(name)))
   }
 
   /** The dsh that last ran in this home. */
@@ -137,7 +137,7 @@ export class Composer {
     return this.#folders.get(folder)
   }
 
-  #compose(profile: string): Composition {
+  compose(profile: string): Composition {
     const errors: CompanionError[] = []
     const manifest = this.#parsed(profileFile(profile, MANIFEST_FILE), parseManifest, errors)
     const layers: Layer[] = []

@@ -110,11 +110,19 @@ function valueIn(entries: Entry[], place: Place): unknown {
 
 function writeChecked(draft: Draft, file: string, edited: Buffer, expected: Entry[]): void {
   try {
-    if (isDeepStrictEqual(parsePatch(edited, file), expected)) return draft.write(file, edited)
+    const actual = parsePatch(edited, file)
+    if (isDeepStrictEqual(actual, expected) || meaning(actual) === meaning(expected)) return draft.write(file, edited)
   } catch (error) {
     if (!hasCode(error, 'config_unparsable')) throw error
   }
   throw unusualLayout(draft, file)
+}
+
+/** A blank line that followed a removed entry may join a `|+` text above it, as if that entry had never been there. */
+function meaning(entries: Entry[] | undefined): string {
+  return JSON.stringify(entries, (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(/\n+$/, '\n') : value,
+  )
 }
 
 function unusualLayout(draft: Draft, file: string): CompanionError {

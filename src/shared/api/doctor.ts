@@ -5,6 +5,8 @@ import { method } from './method.ts'
 /** Each code, with the `params` that it carries. */
 export type FindingCode =
   | 'data_set_aside' // file
+  | 'upkeep_failed' // detail
+  | 'hyper_program' // command, detail
   | 'keychain_missing'
   | 'keychain_locked'
   | 'provider_none'

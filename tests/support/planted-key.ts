@@ -7,13 +7,13 @@ export function plantKey(companion, key = `sk-planted-${randomBytes(16).toString
   const outputs: [string, string][] = []
   return {
     key,
-    async cli(args, options = {}) {
+    cli: async (args, options = {}) => {
       const result = await companion.cli(args, options)
       outputs.push([`the output of "${args.join(' ')}"`, result.stdout + result.stderr])
       return result
     },
     /** Resolves to the result or the error. Streamed text is also searched with its pieces joined. */
-    async call(name, input) {
+    call: async (name, input) => {
       const events: { text?: string }[] = []
       const outcome = await companion.client
         .call(name, input, { onEvent: (event) => events.push(event) })

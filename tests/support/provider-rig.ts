@@ -30,19 +30,21 @@ export async function startRig(env = {}) {
     ask: (request = {}, options = {}) =>
       client.call('vision.describe', { images: [image], prompt: `Question ${++asked}`, ...request }, options),
     /** `first`, then `second`. */
-    async addBoth(firstOptions = {}, secondOptions = {}) {
+    addBoth: async (firstOptions = {}, secondOptions = {}) => {
       await first.addTo(companion, { id: 'first', ...firstOptions })
       await second.addTo(companion, { id: 'second', ...secondOptions })
     },
     info: async (id) => (await client.call('providers.list', {})).find((provider) => provider.id === id)!,
     notices: async () => (await client.call('service.status', {})).notices.map(({ code }) => code),
-    close: () => Promise.all([companion.close(), first.close(), second.close()]),
+    close: async () => {
+      await Promise.all([companion.close(), first.close(), second.close()])
+    },
   }
 }
 
 export async function useRig(env = {}) {
   const rig = await startRig(env)
-  afterAll(async () => void (await rig.close()))
+  afterAll(() => rig.close())
   beforeEach(async () => {
     for (const { id } of await rig.client.call('providers.list', {})) await rig.client.call('providers.remove', { id })
     for (const key of ['localOnly', 'vision', 'presetAddresses', 'search']) await rig.set(key)

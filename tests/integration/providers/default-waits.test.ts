@@ -8,7 +8,7 @@ describe.concurrent('with default settings', () => {
     onTestFinished,
   }) => {
     const { first, ask, addBoth, info, close } = await startRig()
-    onTestFinished(async () => void (await close()))
+    onTestFinished(() => close())
     await addBoth()
     first.always({ hang: true })
 
@@ -27,7 +27,7 @@ describe.concurrent('with default settings', () => {
     onTestFinished,
   }) => {
     const { first, second, ask, addBoth, close } = await startRig()
-    onTestFinished(async () => void (await close()))
+    onTestFinished(() => close())
     await addBoth()
     const words = Array.from({ length: 21 }, (_, index) => `word${index} `)
     first.always({ text: words, gapMs: 1000 })

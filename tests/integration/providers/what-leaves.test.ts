@@ -60,7 +60,7 @@ describe('proxies', () => {
 
   test('come from the system when the desktop app passes it in, and follow a change', async ({ onTestFinished }) => {
     const desktop = await startRig()
-    onTestFinished(async () => void (await desktop.close()))
+    onTestFinished(() => desktop.close())
     await cloud.addTo(desktop.companion, { baseUrl: 'http://cloud.test/v1' })
     for (const server of [first, second]) {
       await desktop.client.call('providers.setSystemProxy', { rule: `PROXY ${new URL(server.origin).host}; DIRECT` })

@@ -38,6 +38,7 @@ export class MainWindow {
   }
 
   destroy(): void {
+    if (this.#window?.isVisible()) this.#preferences.size = this.#window.getNormalBounds()
     this.#window?.destroy()
     this.#window = undefined
   }

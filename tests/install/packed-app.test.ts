@@ -26,6 +26,7 @@ describe.skipIf(process.platform !== 'linux')('the packed app (Linux only)', () 
     const runtime = path.join(folder, 'runtime')
     mkdirSync(path.join(runtime, 'resources'), { recursive: true })
     mkdirSync(path.join(runtime, 'locales'))
+    writeFileSync(path.join(runtime, 'locales', 'en-US.pak'), '')
     writeFileSync(path.join(runtime, 'electron'), `${FUSE_HEAD}10110001`)
     const output = path.join(folder, 'output')
     await execa('npm', ['run', 'package', '--', '--dir', '--electron-dist', runtime, '--output', output], {

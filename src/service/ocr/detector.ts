@@ -36,16 +36,14 @@ async function textMap(picture: Raster, scale: number): Promise<Raster> {
   const data = new Uint8Array(width * height)
   for (const rows of spans(height)) {
     for (const columns of spans(width)) {
-      const plane = rows.size * columns.size
-      const input = new Float32Array(3 * plane)
+      const input = new Float32Array(rows.size * columns.size)
       for (let y = 0; y < rows.size; y++) {
         for (let x = 0; x < columns.size; x++) {
           const brightness = sample(picture, (columns.start + x + 0.5) / scale, (rows.start + y + 0.5) / scale)
           input[y * columns.size + x] = (brightness / 255 - 0.45) / 0.226
         }
       }
-      input.copyWithin(plane, 0, plane).copyWithin(2 * plane, 0, plane)
-      const output = await detect({ data: input, dims: [1, 3, rows.size, columns.size] })
+      const output = await detect({ data: input, dims: [1, 1, rows.size, columns.size] })
       for (let y = rows.from; y < rows.to; y++) {
         for (let x = columns.from; x < columns.to; x++) {
           data[y * width + x] = output.data[(y - rows.start) * columns.size + x - columns.start]! * 255

@@ -46,3 +46,13 @@ export function sample({ data, width, height }: Raster, x: number, y: number): n
     (data[below]! * (1 - fx) + data[below + next]! * fx) * fy
   )
 }
+
+export function crop(picture: Raster, { x, y, width, height }: Box): Raster {
+  if (width === picture.width && height === picture.height) return picture
+  const data = new Uint8Array(width * height)
+  for (let row = 0; row < height; row++) {
+    const from = (y + row) * picture.width + x
+    data.set(picture.data.subarray(from, from + width), row * width)
+  }
+  return { data, width, height }
+}

@@ -1,12 +1,6 @@
-import type { Raster } from './raster.ts'
+// PP-OCR's recognition network: 6,623 characters in any typeface, at some thirty times the glyph network's cost.
+import type { Glyph } from './glyphs.ts'
 import { loadNetwork, readModelFile, type Network } from './runtime.ts'
-
-/** A character, and where on the strip the network saw it. */
-export interface Sighting {
-  char: string
-  x: number
-  confidence: number
-}
 
 export const STRIP_HEIGHT = 48
 /** Pixels of the strip for each step of the output. */
@@ -21,29 +15,31 @@ async function load(): Promise<{ network: Network; alphabet: string[] }> {
   return { network: await loadNetwork('recognizer.onnx'), alphabet: ['', ...characters, ' '] }
 }
 
-/** Reads one line, given as a strip `STRIP_HEIGHT` high, with PP-OCR's recognition network. */
-export async function recognize(strip: Raster): Promise<Sighting[]> {
+/** Reads a strip `STRIP_HEIGHT` high whose shades run from -1 to 1. Places are columns of the strip, and rough. */
+export async function recognize(strip: Float32Array): Promise<Glyph[]> {
   const { network, alphabet } = await (loaded ??= load())
-  const plane = strip.data.length
-  const input = new Float32Array(3 * plane)
-  for (let at = 0; at < plane; at++) input[at] = strip.data[at]! / 127.5 - 1
-  input.copyWithin(plane, 0, plane).copyWithin(2 * plane, 0, plane)
-  const { data, dims } = await network({ data: input, dims: [1, 3, STRIP_HEIGHT, strip.width] })
-
-  const sightings: Sighting[] = []
+  const { data, dims } = await network({ data: strip, dims: [1, 1, STRIP_HEIGHT, strip.length / STRIP_HEIGHT] })
+  const glyphs: Glyph[] = []
   let previous = 0
+  let spaced = false
   for (let step = 0; step < dims[1]!; step++) {
     const row = step * alphabet.length
     let best = 0
-    for (let index = 1; index < alphabet.length; index++) if (data[row + index]! > data[row + best]!) best = index
-    const confidence = data[row + best]!
-    const last = sightings.at(-1)
-    if (best !== 0 && best !== previous) sightings.push({ char: alphabet[best]!, x: (step + 0.5) * STRIDE, confidence })
-    else if (best !== 0 && last) {
+    // Nothing can beat a chance of one half, and most steps are blank.
+    for (let index = 1; index < alphabet.length && data[row + best]! < 0.5; index++) {
+      if (data[row + index]! > data[row + best]!) best = index
+    }
+    const [char, confidence] = [alphabet[best]!, data[row + best]!]
+    if (char.trim() === '') spaced ||= char !== ''
+    else if (best === previous) {
+      const last = glyphs.at(-1)!
       last.confidence = Math.max(last.confidence, confidence)
-      last.x += STRIDE / 2
+      last.right += STRIDE
+    } else {
+      glyphs.push({ char, left: step * STRIDE, right: (step + 1) * STRIDE, confidence, spaced })
+      spaced = false
     }
     previous = best
   }
-  return sightings
+  return glyphs
 }

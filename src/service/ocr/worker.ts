@@ -1,54 +1,44 @@
-import sharp from 'sharp'
 import type { Box } from '../../shared/api/images.ts'
 import type { OcrLine, OcrResult } from '../../shared/api/ocr.ts'
-import type { ImageFile } from '../images/types.ts'
+import { identify, readOpaque } from '../images/decode.ts'
+import { clipRegion, scaleSize, wholeOf } from '../images/geometry.ts'
+import type { Source } from '../images/formats/source.ts'
+import type { ImageFile, Size } from '../images/types.ts'
 import { serveJobs } from '../workers/serve-jobs.ts'
-import { detectLines } from './detector.ts'
-import { overlapY, sample } from './raster.ts'
-import { recognize, STRIP_HEIGHT } from './recognizer.ts'
+import type { Raster } from './raster.ts'
+import { readPage } from './read-page.ts'
+
+/** A picture whose shorter side is longer than that of an 8K screen is shrunk. Length alone never shrinks one. */
+const LONGEST_SHORT_SIDE = 4320
+
+async function decodeGrey(source: Source, region?: Box, size?: Size): Promise<Raster> {
+  const { data: colours, width, height } = await readOpaque(source, { region, size })
+  const data = new Uint8Array(width * height)
+  // Blue counts for more than the eye gives it, since terminals write dark blue on black.
+  for (let at = 0; at < data.length; at++) {
+    data[at] = (colours[at * 3]! * 5 + colours[at * 3 + 1]! * 8 + colours[at * 3 + 2]! * 3) >> 4
+  }
+  return { data, width, height }
+}
+
+function inOriginal({ box, words, ...line }: OcrLine, area: Box, scale: number): OcrLine {
+  const span = ({ x, width }: Pick<Box, 'x' | 'width'>): Pick<Box, 'x' | 'width'> => ({
+    x: area.x + Math.floor(x / scale),
+    width: Math.floor(width / scale),
+  })
+  return {
+    ...line,
+    box: { ...box, ...span(box), y: area.y + Math.floor(box.y / scale), height: Math.floor(box.height / scale) },
+    words: words.map((word) => ({ ...word, ...span(word) })),
+  }
+}
 
 async function read({ file, region }: { file: ImageFile; region?: Box }): Promise<OcrResult> {
-  const image = sharp(file.data, { autoOrient: true })
-  if (region) image.extract({ left: region.x, top: region.y, width: region.width, height: region.height })
-  const { data, info } = await image
-    .flatten({ background: '#999' })
-    .greyscale()
-    .raw()
-    .toBuffer({ resolveWithObject: true })
-  const picture = { data, width: info.width, height: info.height }
-  const lines: OcrLine[] = []
-  for (const { centreX, centreY, length, thickness } of await detectLines(picture, Math.min(1, 1600 / info.width))) {
-    const step = thickness / STRIP_HEIGHT
-    const width = Math.max(16, Math.ceil(length / step))
-    const [x, y] = [centreX - length / 2, centreY - thickness / 2]
-    const strip = new Uint8Array(width * STRIP_HEIGHT).map((_, at) =>
-      sample(picture, x + ((at % width) + 0.5) * step, y + (Math.floor(at / width) + 0.5) * step),
-    )
-    const seen = await recognize({ data: strip, width, height: STRIP_HEIGHT })
-    const text = seen
-      .map(({ char }) => char)
-      .join('')
-      .trim()
-    const box = {
-      x: Math.max(0, Math.round(x)) + (region?.x ?? 0),
-      y: Math.max(0, Math.round(y)) + (region?.y ?? 0),
-      width: Math.round(length),
-      height: Math.round(thickness),
-    }
-    if (text) lines.push({ text, box, confidence: Math.min(...seen.map(({ confidence }) => confidence)) })
-  }
-  const rows: OcrLine[][] = []
-  for (const line of lines) {
-    const row = rows.at(-1)
-    if (row && overlapY(row[0]!.box, line.box) > line.box.height / 2) row.push(line)
-    else rows.push([line])
-  }
-  for (const row of rows) row.sort((a, b) => a.box.x - b.box.x)
-  return {
-    text: rows.map((row) => row.map(({ text }) => text).join('  ')).join('\n'),
-    lines: rows.flat(),
-    doubtful: [],
-  }
+  const source = await identify(file)
+  const area = region ? clipRegion(region, source.info, file.name) : wholeOf(source.info)
+  const scale = Math.min(1, LONGEST_SHORT_SIDE / Math.min(area.width, area.height))
+  const page = await readPage(await decodeGrey(source, region, scale < 1 ? scaleSize(area, scale) : undefined))
+  return { ...page, lines: page.lines.map((line) => inOriginal(line, area, scale)) }
 }
 
 const jobs = { read }

@@ -5,6 +5,8 @@ export interface OcrLine {
   box: Box
   /** From 0 to 1. */
   confidence: number
+  /** The runs of `text` between spaces, with the columns that each takes up. */
+  words: { text: string; x: number; width: number }[]
 }
 
 export interface OcrResult {

@@ -1,0 +1,89 @@
+// Reads one segment of a screenshot. The glyph network goes first; PP-OCR reads what that cannot, or is unsure of.
+import type { Box } from '../../shared/api/images.ts'
+import { FOREIGN, ICON } from './glyph-format.ts'
+import { centreOf, readGlyphs, type Glyph } from './glyphs.ts'
+import { confidenceOf, splitGlyphs, type Piece } from './piece.ts'
+import { bottom, right, type Raster } from './raster.ts'
+import { recognize, STRIP_HEIGHT } from './recognizer.ts'
+import { settleWord } from './settle.ts'
+import { cutLine, resample, type InkLine } from './strip.ts'
+
+/** Below this, a glyph gets a second opinion. */
+const SURE = 0.8
+/** Below this on average, a segment is no text. */
+const LEGIBLE = 0.6
+/** Tall letters in PP-OCR's strip, in pixels. */
+const ASCENT = 30
+const BASELINE = 37
+/** Chinese characters read as well when narrowed, and cost less. */
+const NARROWING = 0.8
+const MARGIN = 8
+
+const isForeign = ({ char }: Glyph): boolean => char === FOREIGN
+
+export async function readLine(picture: Raster, segment: Box, usualHeight: number): Promise<Piece | undefined> {
+  const line = cutLine(picture, segment, usualHeight * 0.8)
+  const first = await readGlyphs(line)
+  const words = splitGlyphs(
+    withoutIcons(first.glyphs),
+    (glyph, before) => isForeign(glyph) !== isForeign(before) || (glyph.spaced && !isForeign(glyph)),
+  )
+  const doubted = words.filter((word) => isForeign(word[0]!) || word.some(({ confidence }) => confidence < SURE))
+  const opinions = await secondOpinions(line, doubted)
+  const glyphs = words.flatMap((word) => {
+    const opinion = opinions[doubted.indexOf(word)]
+    return opinion ? settleWord(word, opinion) : word
+  })
+  if (confidenceOf(glyphs) < LEGIBLE || glyphs.every(({ char }) => '─│'.includes(char))) return undefined
+  const x = Math.max(segment.x, Math.floor(glyphs[0]!.left))
+  const width = Math.max(1, Math.min(right(segment), Math.ceil(glyphs.at(-1)!.right)) - x)
+  const baseline = line.box.y + line.baseline
+  const height = Math.min(picture.height, bottom(segment)) - segment.y
+  return { x, y: segment.y, width, height, glyphs, fixedPitch: first.fixedPitch, baseline, ascent: line.ascent }
+}
+
+/** What looks a little like an icon, amid Chinese text, is more likely a character. */
+function withoutIcons(glyphs: Glyph[]): Glyph[] {
+  return glyphs.flatMap((glyph, index) => {
+    const [before, after] = [glyphs[index - 1], glyphs[index + 1]]
+    if (glyph.char !== ICON)
+      return [before?.char === ICON && index > 1 ? { ...glyph, spaced: glyph.spaced || before.spaced } : glyph]
+    const amid = (before && isForeign(before) && !glyph.spaced) || (after && isForeign(after) && !after.spaced)
+    return amid ? [{ ...glyph, char: FOREIGN, confidence: 1 - glyph.confidence }] : []
+  })
+}
+
+/** PP-OCR's reading of each word. The words share one strip, which saves time and gives each some context. */
+async function secondOpinions({ ink, box, baseline, ascent }: InkLine, words: Glyph[][]): Promise<Glyph[][]> {
+  if (words.length === 0) return []
+  const scale = ASCENT / ascent
+  let width = MARGIN
+  const slots = words.map((word) => {
+    const left = word[0]!.left - 0.5
+    const length = word.at(-1)!.right + 0.5 - left
+    const slot = {
+      left,
+      length,
+      start: width,
+      size: Math.max(1, Math.round(length * scale * (isForeign(word[0]!) ? NARROWING : 1))),
+    }
+    width += slot.size + 2 * MARGIN
+    return slot
+  })
+  const strip = new Float32Array(width * STRIP_HEIGHT).fill(1)
+  for (const { left, length, start, size } of slots) {
+    const window = { x: left - box.x, y: baseline - BASELINE / scale, width: length, height: STRIP_HEIGHT / scale }
+    const part = resample(ink, window, size, STRIP_HEIGHT)
+    const darkest = part.reduce((most, value) => Math.max(most, value), 0.1)
+    for (let row = 0; row < STRIP_HEIGHT; row++) {
+      for (let x = 0; x < size; x++) strip[row * width + start + x] = 1 - (2 * part[row * size + x]!) / darkest
+    }
+  }
+  const glyphs = await recognize(strip)
+  return slots.map(({ left, length, start, size }) => {
+    const toPicture = (x: number): number => left + ((x - start) * length) / size
+    return glyphs
+      .filter((glyph) => centreOf(glyph) >= start - MARGIN && centreOf(glyph) < start + size + MARGIN)
+      .map((glyph) => ({ ...glyph, left: toPicture(glyph.left), right: toPicture(glyph.right) }))
+  })
+}

@@ -1,12 +1,12 @@
 // Bundles everything that runs outside Electron. Libraries are inlined, since that halves start-up time.
-import { rm } from 'node:fs/promises'
+import { rm, writeFile } from 'node:fs/promises'
 import { build, type InputOption } from 'rolldown'
 import manifest from '../package.json' with { type: 'json' }
 import { buildHyperPlugin } from './build-hyper-plugin.ts'
 import { buildOcrAssets } from './build-ocr-assets.ts'
 import { buildPlugin } from './build-plugin.ts'
 
-async function bundle(dir: string, target: string, input: InputOption): Promise<void> {
+async function bundle(dir: string, target: string, format: 'esm' | 'cjs', input: InputOption): Promise<void> {
   await rm(dir, { recursive: true, force: true })
   await build({
     input,
@@ -14,13 +14,15 @@ async function bundle(dir: string, target: string, input: InputOption): Promise<
     external: Object.keys(manifest.dependencies),
     transform: { target },
     // Chunks stay beside the entries: the app's root is found two folders up from any of them.
-    output: { dir, format: 'esm', chunkFileNames: '[name]-[hash].js', comments: false },
+    output: { dir, format, chunkFileNames: '[name]-[hash].js', comments: false },
   })
+  await writeFile(`${dir}/package.json`, JSON.stringify({ type: format === 'cjs' ? 'commonjs' : 'module' }))
 }
 
 await Promise.all([
-  bundle('out/cli', 'node20', { index: 'src/cli/index.ts' }),
-  bundle('out/service', 'node24', {
+  // CommonJS, since importing a built-in module also loads all that it would put off, such as a second HTTP client.
+  bundle('out/cli', 'node20', 'cjs', { index: 'src/cli/index.ts' }),
+  bundle('out/service', 'node24', 'esm', {
     index: 'src/service/index.ts',
     'image-worker': 'src/service/images/worker.ts',
     'ocr-worker': 'src/service/ocr/worker.ts',

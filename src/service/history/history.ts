@@ -1,4 +1,5 @@
 import type { DatabaseSync, SQLTagStore } from 'node:sqlite'
+import { setImmediate } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { HistoryEntry, HistoryPage, UsageDay } from '../../shared/api/history.ts'
 import { CompanionError } from '../../shared/errors.ts'
@@ -14,6 +15,8 @@ type Row = Record<'caller' | 'kind' | 'attempts' | 'image_names' | 'prompt' | 't
 
 const EXCERPT_LENGTH = 400
 const EXCERPT_LEAD = 40
+/** Entries searched at a stretch, before other calls get their turn. */
+const SLICE = 5000
 const DAY_MS = 86_400_000
 
 /** What was asked and what left the machine. Each cached result belongs to an entry, and goes when it goes. */
@@ -56,7 +59,7 @@ export class History {
     for (const [key, json] of values) this.#unsaved.set(key, json)
   }
 
-  list({
+  async list({
     query = '',
     before = Number.MAX_SAFE_INTEGER,
     limit,
@@ -64,18 +67,27 @@ export class History {
     query?: string
     before?: number
     limit: number
-  }): HistoryPage {
+  }): Promise<HistoryPage> {
     const words = query.split(/\s+/).filter(Boolean)
     // LIKE rather than a full-text index, which cannot find two-character Chinese words.
     const matches = words.map(
       (_, i) =>
         `AND (${['text', 'prompt', 'image_names'].map((column) => `${column} LIKE ?${i + 3} ESCAPE '\\'`).join(' OR ')})`,
     )
-    const rows = this.#db
-      .prepare(`SELECT * FROM entries WHERE id < ?1 ${matches.join(' ')} ORDER BY id DESC LIMIT ?2`)
-      .all(before, limit + 1, ...words.map((word) => `%${word.replaceAll(/[\\%_]/g, '\\$&')}%`)) as Row[]
-    const entries = rows.slice(0, limit).map((row) => this.#toEntry({ ...row, text: excerpt(row.text, words[0]) }))
-    return { entries, next: rows.length > limit ? entries.at(-1)?.id : undefined }
+    const patterns = words.map((word) => `%${word.replaceAll(/[\\%_]/g, '\\$&')}%`)
+    const inSlice = this.#db.prepare(
+      `SELECT * FROM entries WHERE id <= ?1 AND id > ?1 - ${SLICE} ${matches.join(' ')} ORDER BY id DESC LIMIT ?2`,
+    )
+    const newestBelow = (id: number): number | null =>
+      this.#sql.get`SELECT max(id) AS id FROM entries WHERE id < ${id}`?.id as number | null
+    const found: HistoryEntry[] = []
+    for (let top = newestBelow(before); top !== null; top = newestBelow(top - SLICE + 1)) {
+      const rows = inSlice.all(top, limit + 1 - found.length, ...patterns) as Row[]
+      found.push(...rows.map((row) => this.#toEntry({ ...row, text: excerpt(row.text, words[0]) })))
+      if (found.length > limit) return { entries: found.slice(0, limit), next: found[limit - 1]?.id }
+      await setImmediate()
+    }
+    return { entries: found }
   }
 
   get(id: number): HistoryEntry {

@@ -1,5 +1,4 @@
 import { Hono, type Context } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import type { z } from 'zod'
 import type { EventOf, Method, Methods, OutputOf } from '../../shared/api/method.ts'
 import { CompanionError, errorStatus, toErrorBody, type ErrorBody } from '../../shared/errors.ts'
@@ -15,6 +14,7 @@ import {
 } from '../../shared/protocol.ts'
 import type { Call, Core } from '../core/index.ts'
 import { validate } from '../core/validate.ts'
+import { limitBody } from './limit-body.ts'
 
 export type Handler<M extends Method> = (
   input: z.output<M['input']>,
@@ -42,12 +42,11 @@ export class Router {
       assertProtocol(c)
       return next()
     })
-    const onError = (): never => {
-      throw new CompanionError('invalid_request', `The request is over the limit of ${MAX_JSON_BYTES / 1e6} MB.`)
-    }
-    this.app.post('/v1/:method{[a-z]+\\.[a-zA-Z.]+}', bodyLimit({ maxSize: MAX_JSON_BYTES, onError }), (c) =>
-      this.#dispatch(c),
+    const limit = limitBody(
+      MAX_JSON_BYTES,
+      () => new CompanionError('invalid_request', `The request is over the limit of ${MAX_JSON_BYTES / 1e6} MB.`),
     )
+    this.app.post('/v1/:method{[a-z]+\\.[a-zA-Z.]+}', limit, (c) => this.#dispatch(c))
   }
 
   /** Returns the undo. */

@@ -1,24 +1,16 @@
-import { bodyLimit } from 'hono/body-limit'
 import { z } from 'zod'
 import { imageIdSchema } from '../../../shared/api/images.ts'
-import { imageTooLarge, MAX_IMAGE_BYTES } from '../../../shared/limits.ts'
 import type { Service } from '../../compose.ts'
 import { validate } from '../../core/validate.ts'
+import { limitUpload, readUpload } from '../image-upload.ts'
 import type { Router } from '../router.ts'
 
 const viewSchema = z.object({ id: imageIdSchema, view: z.enum(['original', 'preview', 'thumbnail']) })
-const nameOf = (given: string | undefined): string => given?.slice(0, 300) || 'The image'
 
 /** The two routes that carry bytes rather than JSON. */
 export function registerImageRoutes(router: Router, { images }: Service): void {
-  const limit = bodyLimit({
-    maxSize: MAX_IMAGE_BYTES,
-    onError: (c) => {
-      throw imageTooLarge(nameOf(c.req.query('name')))
-    },
-  })
-  router.app.post('/v1/images', limit, async (c) => {
-    const file = { name: nameOf(c.req.query('name')), data: new Uint8Array(await c.req.arrayBuffer()) }
+  router.app.post('/v1/images', limitUpload, async (c) => {
+    const file = await readUpload(c)
     return router.reply({ result: await router.run(c, ({ signal }) => images.put(file, { signal })) })
   })
 

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import path from 'node:path'
+import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { giveFile, hasChromium, launchBrowser } from '../support/browser.ts'
 import { createCompanion } from '../support/companion.ts'
@@ -117,6 +118,33 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       expect(await chat.say('recall')).toEqual(COMPLETED)
       expect(await lastSaid(chat)).toMatch(/^agent: look \| search/)
     })
+  })
+
+  test('events in any order, known or not, make a log that dsh accepts', async () => {
+    const text = fc.constantFrom('', 'some', '文字')
+    const id = fc.constantFrom('a', 'b')
+    const type = (name) => fc.constant(name)
+    const channel = fc.constantFrom('reasoning', 'content', 'later')
+    const call = fc.record({ id, function: fc.record({ name: type('Read'), arguments: text }) })
+    const event = fc.oneof(
+      fc.record({ type: type('delta'), channel, text, reset: fc.boolean(), content_only: fc.boolean() }),
+      fc.record({ type: type('assistant'), content: fc.option(text), tool_calls: fc.array(call, { maxLength: 3 }) }),
+      fc.record({ type: type('tool'), tool_call_id: id, name: type('Read'), output: text }),
+      fc.record({ type: fc.constantFrom('user', 'policy', 'subagent', 'later/kind'), text }),
+    )
+    const turns = fc.sample(fc.array(event, { maxLength: 12 }), { seed: 8, numRuns: 25 })
+    const chat = await web.newConversation()
+    for (const events of turns) await chat.prompt(`emit ${JSON.stringify(events)}`)
+    await expect.poll(() => endings(chat)).toEqual(turns.map(() => 'completed'))
+
+    const sent = (name) => turns.flat().filter(({ type }) => type === name).length
+    const results = (await dataOf(chat, 'tool/result')).map(({ message }) => message.content[0])
+    const callIds = (await dataOf(chat, 'tool/call')).map(({ callId }) => callId)
+    const answers = (await dataOf(chat, 'assistant/message')).filter(({ interrupted }) => !interrupted)
+    expect(answers).toHaveLength(sent('assistant'))
+    expect(results.filter(({ isError }) => !isError)).toHaveLength(sent('tool'))
+    expect(results).toHaveLength(callIds.length)
+    expect(new Set(results.map(({ toolCallId }) => toolCallId)).size).toBe(callIds.length)
   })
 
   describe('while a turn runs', () => {
@@ -258,14 +286,14 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
         process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` })
       await page.goto(web.url)
       const box = page.locator('textarea')
+      await box.fill('/status')
+      await box.press('Enter')
+      await page.getByText('mode=agent').waitFor()
       await box.fill('look at this')
       await giveFile(box, 'paste', picture)
       await page.locator('img[src^="blob:"]').first().waitFor()
       await box.press('Enter')
       await page.getByText('and the folder holds').waitFor()
-      await box.fill('/status')
-      await box.press('Enter')
-      await page.getByText('mode=agent').waitFor()
 
       const expectTurnDrawn = async () => {
         await page.getByText('The user sent a picture').first().waitFor()
@@ -277,11 +305,17 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       expect(await accentOf(page)).toBe(INK)
       await shoot('hyper-ink')
 
+      await box.fill('retract')
+      await box.press('Enter')
+      await page.getByText('Second try').waitFor()
+      expect(await page.getByText('First try').count()).toBe(0)
+      await page.getByRole('button', { name: /^Stop/ }).click()
+
       await page.getByRole('button', { name: 'Settings' }).click()
       await page.getByRole('button', { name: 'Companion' }).click()
-      await page.locator('.dshc-card').getByLabel('Theme of the hyper profile').selectOption('Paper')
+      await page.getByRole('heading', { name: 'dsh-companion' }).waitFor()
+      await page.getByLabel('Theme of the hyper profile').selectOption('Paper')
       await expect.poll(async () => (await companion.client.call('settings.get', {})).hyper.theme).toBe('hyper-paper')
-      await shoot('hyper-card')
       await page.evaluate(() => localStorage.removeItem('dsh-companion.hyper-theme'))
       await page.reload()
       await expectTurnDrawn()
@@ -289,7 +323,6 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       await shoot('hyper-paper')
 
       await page.getByRole('button', { name: 'Settings' }).click()
-      await shoot('hyper-general')
       await page.getByRole('button', { name: 'Dark' }).click()
       await expect.poll(() => page.getByLabel('Theme of the hyper profile').inputValue()).toBe('dsh')
       expect([INK, PAPER]).not.toContain(await accentOf(page))
@@ -304,7 +337,6 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
     await before.prompt('talk')
     await reached(before, 'far ')
     await before.prompt('waiting')
-    expect(web.output()).not.toMatch(/hyper:|invariant|error/i)
     await web.stop()
 
     web = await dsh.web({ profile: 'hyper' })

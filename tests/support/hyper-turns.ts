@@ -59,17 +59,19 @@ export async function playTurn({ text, media }, { emit, signal, steers, session,
       delta('content', 'so good.')
       emit({ type: 'assistant', content: 'So far so good.' })
     },
+    async retract() {
+      stream('content', 'First try')
+      reset()
+      stream('content', 'Second try')
+      await gate()
+    },
     search() {
       emit({ type: 'tool', tool_call_id: 'server-search', name: 'web_search', output: 'weather' })
       say('Sunny.')
     },
     recall: () => say(`${session.mode}: ${session.prompts.slice(0, -1).join(' | ')}`),
     env: () => say(Object.keys(process.env).join(' ')),
-    flood() {
-      const count = Number(text.split(' ')[1])
-      for (let index = 0; index < count; index++) delta('content', 'word ')
-      emit({ type: 'assistant', content: 'word '.repeat(count) })
-    },
+    emit: () => JSON.parse(text.slice('emit '.length)).forEach((event) => emit(event)),
     fail() {
       throw new Error('HTTP 429: out of credit')
     },

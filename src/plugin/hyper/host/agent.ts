@@ -72,6 +72,14 @@ export class HyperAgent {
     this.#abort()
   }
 
+  /** dsh draws nothing of a conversation before its first turn, not even a command's reply. An empty turn will do. */
+  reveal(): void {
+    if (this.session.events.some(({ type }) => type === 'turn/start')) return
+    this.#openTurn()
+    this.#endTurn((turn) => turn.stop('stop'))
+    this.#setStatus('idle')
+  }
+
   whenIdle(): Promise<void> {
     return this.#idle.promise
   }

@@ -8,6 +8,7 @@ export interface Commandable {
   session: Session
   link: Link
   cancel(cause: CancelCause): void
+  reveal(): void
 }
 
 /** Offered in dsh's menu, as name, description and the hint for what follows. Any other still works when typed. */
@@ -55,6 +56,7 @@ export function runTypedCommand(agent: Commandable, text: string): boolean {
 
 async function runCommand(agent: Commandable, name: string, args: string): Promise<CommandResult> {
   try {
+    agent.reveal()
     if (name === 'stop') agent.cancel({ kind: 'user' })
     const reply =
       name === 'compact' && !args.trim()

@@ -26,6 +26,7 @@ await Promise.all([
     index: 'src/service/index.ts',
     'image-worker': 'src/service/images/worker.ts',
     'ocr-worker': 'src/service/ocr/worker.ts',
+    'keychain-worker': 'src/service/secrets/worker.ts',
   }),
   buildOcrAssets(),
   buildPlugin(),

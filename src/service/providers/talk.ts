@@ -27,13 +27,7 @@ export function asQuestion(prompt: string, images: EncodedImage[]): Exchange {
 
 /** One request to a model, with its reply cleaned and judged. */
 export function talk(trial: Trial, exchange: Exchange, { streamed = true } = {}): Promise<Spoken> {
-  const parts = exchange.messages.flatMap((message) => ('content' in message ? message.content : []))
-  const size = { pixels: 0, bytes: 0 }
-  for (const part of parts) {
-    size.bytes += part.type === 'image' ? part.image.data.length : Buffer.byteLength(part.text)
-    if (part.type === 'image') size.pixels += part.image.width * part.image.height
-  }
-  return trial.send(size, async (link) => {
+  return trial.send(sizeOf(exchange), async (link) => {
     const reply = new ReplyText(
       link.key,
       (text) => link.core.redactor.clean(text),
@@ -50,4 +44,20 @@ export function talk(trial: Trial, exchange: Exchange, { streamed = true } = {})
     }))
     return { text: reply.finish({ ...ending, toolCalls: whole }), toolCalls: whole, cutOff }
   })
+}
+
+/** What leaves the machine, before it is wrapped in JSON and base64. */
+function sizeOf({ system = '', tools, messages }: Exchange): { pixels: number; bytes: number } {
+  const size = { pixels: 0, bytes: Buffer.byteLength(system + (tools?.length ? JSON.stringify(tools) : '')) }
+  for (const message of messages) {
+    if (message.role === 'assistant') {
+      size.bytes += Buffer.byteLength(message.text + message.toolCalls.map((call) => call.arguments).join(''))
+      continue
+    }
+    for (const part of message.content) {
+      size.bytes += part.type === 'image' ? part.image.data.length : Buffer.byteLength(part.text)
+      if (part.type === 'image') size.pixels += part.image.width * part.image.height
+    }
+  }
+  return size
 }

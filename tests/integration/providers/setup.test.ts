@@ -125,6 +125,12 @@ describe.each(['minimax', 'sensenova'])('the two sites of %s', (kind) => {
     expect((await save({ kind, key: { value: 'sk-mistyped' }, region: 'global' })).check?.code).toBe('bad_key')
   })
 
+  test('leave a refused key in doubt when one cannot be reached', async () => {
+    await keyBelongsToSecond()
+    await set('presetAddresses', { [kind]: { global: first.url, cn: closed.url } })
+    expect((await save({ kind, key })).check?.message).toContain('may belong to the region "cn"')
+  })
+
   test('are not tried when a base URL is given', async () => {
     await keyBelongsToSecond()
     expect((await save({ kind, key, baseUrl: first.url })).check?.code).toBe('bad_key')

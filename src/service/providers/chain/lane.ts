@@ -78,7 +78,9 @@ export class Lane {
     ) {
       const first = provider.config.retrySeconds ?? provider.preset.retrySeconds
       const seconds = Math.min(first * 2 ** step.repeats, Math.max(first, LONGEST_PAUSE_SECONDS))
-      this.putBack(step, particulars.retryAfterMs ?? seconds * 1000)
+      const asked = particulars.retryAfterMs
+      // A provider whose `Retry-After` proved too short gets our growing pauses as well.
+      this.putBack(step, asked && step.repeats === 0 ? asked : Math.max(asked ?? 0, seconds * 1000))
     }
     if (reason === 'bad_key' && step.key) {
       this.#parts.keys.reread(provider)

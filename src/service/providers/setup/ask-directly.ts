@@ -1,7 +1,7 @@
 import type { Driver, Link, ListedModel } from '../drivers/types.ts'
 import { ProviderFailure } from '../failure.ts'
 import type { ProviderParts } from '../parts.ts'
-import type { Provider } from '../provider.ts'
+import { regionsOf, resolveProvider, type Provider } from '../provider.ts'
 
 /** One provider with one key, outside the chain. */
 export interface Target {
@@ -44,4 +44,29 @@ export async function listModels(parts: ProviderParts, target: Target, signal: A
   const rank = ({ id, sees }: ListedModel): number =>
     sees || target.provider.preset.models.includes(id) ? 0 : NAMED_FOR_SIGHT.test(id) ? 1 : 2
   return models.toSorted((a, b) => rank(a) - rank(b)).map(({ id }) => id)
+}
+
+/** Asks the vendor's other sites whether they know the key. With a base URL, the key goes nowhere else. */
+export async function findRegion(
+  parts: ProviderParts,
+  { provider, key }: Target,
+  signal: AbortSignal,
+): Promise<{ accepting?: Provider; unanswered?: string }> {
+  const settings = parts.core.settings.current
+  const regions = provider.config.baseUrl || !key ? [] : regionsOf(provider.kind, settings)
+  let unanswered: string | undefined
+  for (const { id: region } of regions.filter(({ id }) => id !== provider.region)) {
+    const moved = resolveProvider({ ...provider.config, region }, settings)
+    try {
+      await askDirectly<unknown>(parts, { provider: moved, key }, signal, (driver, link) =>
+        (driver.quota ?? driver.models)?.(link),
+      )
+      return { accepting: moved }
+    } catch (error) {
+      if (!(error instanceof ProviderFailure)) throw error
+      if (error.reason === 'no_quota') return { accepting: moved }
+      if (error.reason !== 'bad_key') unanswered = region
+    }
+  }
+  return { unanswered }
 }

@@ -6,11 +6,11 @@ import { Trial } from '../chain/trial.ts'
 import { ProviderFailure } from '../failure.ts'
 import { Health } from '../health.ts'
 import type { ProviderParts } from '../parts.ts'
-import { answererOf, modelsFor, regionsOf, resolveProvider, SEARCH_MODEL, type Provider } from '../provider.ts'
+import { answererOf, modelsFor, resolveProvider, SEARCH_MODEL, type Provider } from '../provider.ts'
 import { notOnThisMachine } from '../roster.ts'
 import { findSources } from '../search-sources.ts'
 import { asQuestion, talk } from '../talk.ts'
-import { askDirectly, listModels, type Target } from './ask-directly.ts'
+import { askDirectly, findRegion, listModels, type Target } from './ask-directly.ts'
 import { createRiddle, RIDDLE_QUESTION, solves } from './picture.ts'
 
 export interface CheckRequest {
@@ -79,29 +79,19 @@ class Examination {
     this.#target.key = await findKey()
     const verdict = await this.#examine().catch(toVerdict)
     const unreached = mayMove && (verdict.code === 'no_network' || verdict.code === 'timeout')
-    const elsewhere = verdict.code === 'bad_key' || unreached ? await this.#findRegion() : undefined
-    if (!elsewhere) return verdict
+    if (verdict.code !== 'bad_key' && !unreached) return verdict
+    const { accepting, unanswered } = await findRegion(this.#parts, this.#target, this.#call.signal)
+    if (!accepting) {
+      const doubt =
+        unanswered && !unreached ? ` It may belong to the region "${unanswered}", which could not be asked.` : ''
+      return { ...verdict, message: verdict.message + doubt }
+    }
     if (!mayMove) {
-      const message = `The key belongs to the region "${elsewhere.region}", not to "${provider.region}".`
-      return { code: 'wrong_region', region: elsewhere.region, message }
+      const message = `The key belongs to the region "${accepting.region}", not to "${provider.region}".`
+      return { code: 'wrong_region', region: accepting.region, message }
     }
-    this.#target.provider = elsewhere
+    this.#target.provider = accepting
     return this.#examine()
-  }
-
-  /** An address that the user gave is the only place where the key may go. */
-  async #findRegion(): Promise<Provider | undefined> {
-    const { provider, key } = this.#target
-    const settings = this.#parts.core.settings.current
-    if (provider.config.baseUrl || !key) return undefined
-    for (const { id } of regionsOf(provider.kind, settings).filter(({ id }) => id !== provider.region)) {
-      const moved = resolveProvider({ ...provider.config, region: id }, settings)
-      const asked = askDirectly<unknown>(this.#parts, { provider: moved, key }, this.#call.signal, (driver, link) =>
-        (driver.quota ?? driver.models)?.(link),
-      )
-      if (await asked.catch(() => undefined)) return moved
-    }
-    return undefined
   }
 
   async #examine(): Promise<Verdict> {
@@ -119,6 +109,8 @@ class Examination {
       )
     }
 
+    // A blind model that the user named would invent readings as a fallback. A preset's own are known to see.
+    const ownModels = provider.models.filter((name) => !provider.preset.models.includes(name))
     const verdicts: Verdict[] = []
     for (const model of modelsFor(provider, 'vision')) {
       const failure = await this.#try(model, look)
@@ -128,11 +120,13 @@ class Examination {
       })
       if (failure?.handling.blames === 'provider' || failure?.reason === 'bad_key' || failure?.reason === 'timeout')
         break
-      // Any blind model that the user named would invent readings as a fallback. A preset's own are known to see.
-      if (!failure && provider.models.every((name) => provider.preset.models.includes(name))) break
+      if (!failure && ownModels.length === 0) break
     }
     return (
-      verdicts.find(({ code }) => code === 'cannot_see') ?? verdicts.find(({ code }) => code === 'ok') ?? verdicts[0]!
+      verdicts.find(({ code, model = '' }) => code === 'cannot_see' && ownModels.includes(model)) ??
+      verdicts.find(({ code }) => code === 'ok') ??
+      verdicts.find(({ code }) => code !== 'unknown_model') ??
+      verdicts[0]!
     )
   }
 

@@ -158,15 +158,8 @@ describe.skipIf(!hasDsh)('modes in real dsh (needs tests/dsh)', () => {
 
   test('a cancel reaches the provider of a routed turn', async () => {
     await world.set('dsh.mode', 'route')
-    world.provider.next({ hang: true })
     const chat = await world.chat()
-    const { part } = await newPicture()
-    const end = await chat.turn(async () => {
-      await chat.prompt('Look.', part)
-      await expect.poll(() => world.provider.calls).toHaveLength(1)
-      await chat.cancel()
-    })
-    expect(end.kind).toBe('aborted')
+    expect(await world.cancelAtProvider(chat)).toMatchObject({ kind: 'aborted' })
     await expect.poll(() => world.provider.calls[0].cancelled).toBe(true)
     expect(await chat.say('Go on.')).toEqual(COMPLETED)
   })

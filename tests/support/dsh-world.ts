@@ -125,6 +125,15 @@ export async function createWorld({ patch = (_dshHome) => '', env = {}, connect 
       return textOf(world.lastRequest().body.messages.findLast(({ role }) => role === 'tool'))
     },
 
+    /** Sends an image, cancels while the provider hangs on it, and gives the reason with which the turn ends. */
+    cancelAtProvider: (conversation) =>
+      conversation.turn(async () => {
+        provider.next({ hang: true })
+        await conversation.prompt('Look.', (await newPicture()).part)
+        await expect.poll(() => provider.calls).toHaveLength(1)
+        await conversation.cancel()
+      }),
+
     async restartDsh() {
       await world.web.stop()
       world.web = await dsh.web()

@@ -11,6 +11,7 @@ export interface Subject {
   prepared: PreparedImage
 }
 
+type RegionText = Pick<Answer, 'text' | 'complete'>
 type Asking = Omit<Question, 'images'>
 
 const CUT_OFF = "The reply was cut off at the provider's length limit."
@@ -31,6 +32,8 @@ export async function askProviders(
 ): Promise<Answer | undefined> {
   const [first] = subjects
   const prepared = subjects.map((subject) => subject.prepared)
+  const unwanted = new AbortController()
+  const rests = subjects.map((subject) => readRest(parts, ledger, subject, asking, unwanted.signal))
   const answer =
     subjects.length === 1 && first?.prepared.layout === 'tiles'
       ? await askByTile(parts, ledger, first, asking)
@@ -39,20 +42,31 @@ export async function askProviders(
           prompt: groupedQuestion(asking.prompt, prepared),
           images: prepared.flatMap(({ pieces }) => pieces),
         })
+  if (!answer) unwanted.abort()
+  const read = await Promise.all(rests)
   asking.signal.throwIfAborted()
   if (!answer) return undefined
 
   answer.notes.push(...prepared.flatMap(({ notes }) => notes))
-  for (const {
-    image,
-    prepared: { rest },
-  } of subjects) {
-    if (!rest) continue
-    const heading = `[The rest of ${image.name}, read by on-device OCR]`
-    answer.text += `\n\n${heading}\n${await textOfRegion(parts, ledger, answer, image, rest, asking.signal)}`
-    answer.notes.push(`${image.name} is past the cap on tiles, so OCR read the text of its last part.`)
+  for (const { name, text, complete } of read.filter((rest) => rest !== undefined)) {
+    answer.text += `\n\n[The rest of ${name}, by on-device OCR]\n${text}`
+    answer.notes.push(`${name} is past the cap on tiles, so its last part was left to OCR.`)
+    answer.complete &&= complete
   }
   return answer
+}
+
+/** Reads what lies past the cap on tiles, beside the providers and within their deadline. */
+async function readRest(
+  parts: VisionParts,
+  ledger: Ledger,
+  { image, prepared }: Subject,
+  { signal, deadline }: Asking,
+  unwanted: AbortSignal,
+): Promise<(RegionText & { name: string }) | undefined> {
+  if (!prepared.rest) return undefined
+  const limit = AbortSignal.any([signal, unwanted, AbortSignal.timeout(Math.max(0, deadline - Date.now()))])
+  return { name: image.name, ...(await readRegion(parts, ledger, image, prepared.rest, limit)) }
 }
 
 async function askByTile(
@@ -91,7 +105,7 @@ async function askByTile(
       tile
         ? heading(index, tile.complete ? '' : ', cut off') + tile.text
         : heading(index, ': the provider failed, so this is on-device OCR') +
-            (await textOfRegion(parts, ledger, answer, image, region, asking.signal)),
+            (await readRegion(parts, ledger, image, region, asking.signal)).text,
     )
   }
   if (answered.length < pieces.length)
@@ -99,20 +113,20 @@ async function askByTile(
   return { ...answer, text: sections.join('\n\n') }
 }
 
-/** A failure here marks `answer` as incomplete instead of discarding the parts that were paid for. */
-async function textOfRegion(
+/** A failure is marked in the text, so that it does not discard the parts that were paid for. */
+async function readRegion(
   parts: VisionParts,
   ledger: Ledger,
-  answer: Answer,
   image: StoredImage,
   region: Box,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<RegionText> {
   try {
-    return (await readOnDevice(parts, ledger, image, { region, signal })).text || '(no text)'
+    return { text: (await readOnDevice(parts, ledger, image, { region, signal })).text || '(no text)', complete: true }
   } catch (error) {
-    signal.throwIfAborted()
-    answer.complete = false
-    return `(not read: ${messageOf(error)})`
+    return {
+      text: `(not read, from y = ${region.y}: ${signal.aborted ? 'time ran out' : messageOf(error)})`,
+      complete: false,
+    }
   }
 }

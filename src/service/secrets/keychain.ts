@@ -1,46 +1,48 @@
 import { messageOf } from '../../shared/errors.ts'
+import type { Core } from '../core/index.ts'
+import { WorkerPool } from '../workers/pool.ts'
+import type { jobs, Outcome } from './jobs.ts'
 
-type Keytar = typeof import('keytar')
+type Jobs = typeof jobs
+type Reply = Outcome<string | null>
 
-export type Outcome<Value> = { value: Value } | { problem: 'locked' | 'missing'; why: string }
+const WAITING: Reply = { problem: 'locked', why: 'it is waiting for an answer to its prompt' }
 
-/** On Linux every other failure means that no secret service, or no keyring in it, exists. */
-const LOCKED_ON_LINUX = /locked|dismissed|timeout|timed out/i
-
-/** keytar, with a limit on time: a locked keychain may wait on a prompt for ever. */
+/**
+ * The keychain, in a process that lives for one run of calls. In the service itself, a call that waits on a prompt
+ * could never be ended, and libsecret would not recover from a restart of the keyring.
+ */
 export class Keychain {
+  readonly #pool: WorkerPool<Jobs>
   #last: Promise<unknown> = Promise.resolve()
   #overdue = false
 
-  /** Calls run one at a time, since each that waits on a prompt holds one of Node's four I/O threads. */
-  async call<Value>(limitMs: number, work: (keytar: Keytar) => Promise<Value>): Promise<Outcome<Value>> {
-    const waiting = { problem: 'locked', why: 'it is waiting for an answer to its prompt' } as const
-    if (this.#overdue) return waiting
-    let keytar: Keytar
-    try {
-      keytar = (await import('keytar')).default
-    } catch (error) {
-      return { problem: 'missing', why: messageOf(error) }
-    }
+  constructor(core: Core) {
+    // The long timeout leaves a prompt on the screen after its caller has been told that the keychain is locked.
+    this.#pool = new WorkerPool(core, {
+      name: 'keychain',
+      entry: 'keychain-worker.js',
+      size: 1,
+      idleMs: 0,
+      timeoutMs: 120_000,
+    })
+  }
 
-    const { promise, resolve } = Promise.withResolvers<Outcome<Value>>()
+  /** Answers within `limitMs`, and at once while an earlier call is still unanswered. */
+  call<Job extends keyof Jobs>(job: Job, input: Parameters<Jobs[Job]>[0], limitMs: number): Promise<Reply> {
+    if (this.#overdue) return Promise.resolve(WAITING)
+    const { promise, resolve } = Promise.withResolvers<Reply>()
     let abandoned = false
     const timer = setTimeout(() => {
       abandoned = this.#overdue = true
-      resolve(waiting)
+      resolve(WAITING)
     }, limitMs)
+    const unknown = (error: unknown): Reply => ({ problem: 'locked', why: messageOf(error) })
     this.#last = this.#last.then(async () => {
-      if (!abandoned) resolve(await work(keytar).then((value) => ({ value }), toProblem))
+      if (!abandoned) resolve(await this.#pool.run(job, input).catch(unknown))
       clearTimeout(timer)
       this.#overdue = false
     })
     return promise
   }
-}
-
-function toProblem(error: unknown): Outcome<never> {
-  const why = messageOf(error)
-  const locked =
-    process.platform === 'linux' ? LOCKED_ON_LINUX.test(why) : !/could not be found|logon session/i.test(why)
-  return { problem: locked ? 'locked' : 'missing', why }
 }

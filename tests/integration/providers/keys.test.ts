@@ -62,12 +62,12 @@ describe.skipIf(!hasKeyring)('with a real keyring (needs gnome-keyring, dbus and
     expect(await rig.notices()).toEqual([])
   })
 
-  test('another home has entries of its own', async ({ onTestFinished }) => {
+  test('another home has entries of its own, and a purge takes those alone', async ({ onTestFinished }) => {
     const other = createCompanion(keyring.env)
     onTestFinished(() => other.close())
     await rig.first.addTo(other, { id: 'p', key: { value: 'sk-other-home' } })
     expect(new Set((await keyring.entries()).map(({ service }) => service)).size).toBe(2)
-    await other.client.call('providers.remove', { id: 'p' })
+    await other.ok(['uninstall', '--purge'])
     expect(await secrets()).toEqual(['sk-third-key'])
   })
 
@@ -139,6 +139,10 @@ describe('with no keychain', () => {
 
     first.state.sees = false
     first.always(echoes[0])
+    await rig.set('presetAddresses', { minimax: { global: first.origin } })
+    expect((await cli(['provider', 'import'], { env: { MINIMAX_API_KEY: key } })).stdout).toMatch(/minimax/i)
+    await cli(['provider', 'import', '--all', '--json'], { env: { MINIMAX_API_KEY: key } })
+    expect(first.calls.map((sent) => sent.key)).toEqual([key])
     expect((await add('p', 'openai')).stderr).toContain('[key hidden]')
     await add('p', 'openai', '--no-check', '--json')
     await add('mm', 'minimax', '--no-check')
@@ -167,6 +171,7 @@ describe('with no keychain', () => {
       'history list',
       'history show 2',
       'status',
+      'doctor',
     ]
     await Promise.all(commands.map((command) => cli(command.split(' '))))
     await cli(['provider', 'remove', 'mm'])

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
@@ -7,13 +6,11 @@ export default defineConfig({
   main: { build: { externalizeDeps: false, rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } } } },
   // A sandboxed preload must be one CommonJS file.
   preload: { build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } } },
-  renderer: existsSync('src/renderer/index.html')
-    ? {
-        plugins: [react()],
-        // Under `npm run dev` the page comes through the app's own protocol, so hot reload needs the real address.
-        server: { host: '127.0.0.1', hmr: { protocol: 'ws', host: '127.0.0.1' } },
-        // The same build runs in the user's browser, which may be older than Electron's.
-        build: { minify: true, target: 'es2023', cssTarget: 'safari17.5', assetsInlineLimit: 0 },
-      }
-    : undefined,
+  renderer: {
+    plugins: [react()],
+    // Under `npm run dev` the page comes through the app's own protocol, so hot reload needs the real address.
+    server: { host: '127.0.0.1', hmr: { protocol: 'ws', host: '127.0.0.1' } },
+    // The same build runs in the user's browser, which may be older than Electron's.
+    build: { minify: true, target: 'es2023', cssTarget: 'safari17.5', assetsInlineLimit: 0 },
+  },
 })

@@ -44,9 +44,11 @@ async function stageRuntime(runtimeFolder: string): Promise<string> {
 /** A deb must name its maintainer and its home page: whoever builds it, and the repository that they build from. */
 async function publisher(): Promise<{ author: { name: string; email: string }; homepage: string }> {
   const git = async (key: string): Promise<string> => (await execa('git', ['config', key], { reject: false })).stdout
+  // A remote's address may hold a token, which must not ship.
+  const remote = URL.parse((await git('remote.origin.url')).replace(/^git@([^:]+):/, 'https://$1/'))
   return {
     author: { name: await git('user.name'), email: await git('user.email') },
-    homepage: await git('remote.origin.url'),
+    homepage: remote?.host ? `https://${remote.host}${remote.pathname.replace(/\.git$/, '')}` : '',
   }
 }
 

@@ -8,7 +8,7 @@ export function desktopEntry(command: string[]): string {
 Type=Application
 Name=dsh-companion
 Exec=${command.map(quote).join(' ')}
-Icon=dsh-companion
+Icon=dsh-companion-app
 Terminal=false
 `
 }

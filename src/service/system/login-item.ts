@@ -21,7 +21,8 @@ export const hasSystemd = (): boolean => existsSync('/run/systemd/system')
 
 export function loginItem(name: string): LoginItem {
   if (process.platform === 'win32') return windowsItem(name)
-  return process.platform === 'darwin' ? macItem(name) : linuxItem(name)
+  if (process.platform === 'darwin') return macItem(name)
+  return linuxItem(name, process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), hasSystemd())
 }
 
 async function write(file: string, text: string): Promise<void> {
@@ -32,12 +33,11 @@ async function write(file: string, text: string): Promise<void> {
 const remove = (...files: string[]): Promise<unknown> => Promise.all(files.map((file) => rm(file, { force: true })))
 
 /** A desktop session reads autostart files; systemd also covers SSH and WSL logins. */
-function linuxItem(name: string): LoginItem {
-  const config = process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config')
+export function linuxItem(name: string, config: string, systemd: boolean): LoginItem {
   const entry = path.join(config, 'autostart', `${name}.desktop`)
   const unit = path.join(config, 'systemd', 'user', `${name}.service`)
   const wanted = path.join(path.dirname(unit), 'default.target.wants', path.basename(unit))
-  const place = (starts: Starts): string => (starts === 'service' && hasSystemd() ? unit : entry)
+  const place = (starts: Starts): string => (starts === 'service' && systemd ? unit : entry)
   return {
     place,
     isOn: () => existsSync(entry) || existsSync(wanted),

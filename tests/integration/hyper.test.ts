@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import path from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { builtFile } from '../../src/client/runtime.ts'
@@ -117,6 +119,19 @@ describe('install', () => {
     await set('answerSeconds', undefined)
     expect(await stateOf(hyper.program)).toBe('ok')
   })
+
+  test('doctor finds fault with a program that is not the sidecar', async () => {
+    const findings = async () =>
+      (await client.call('doctor.check', {})).checks
+        .flatMap((check) => check.findings)
+        .filter(({ code }) => code === 'hyper_program')
+    await set('command', process.execPath)
+    expect(await findings()).toMatchObject([
+      { severity: 'fault', cause: expect.stringContaining('does not answer as') },
+    ])
+    await set('command', hyper.program)
+    expect(await findings()).toEqual([])
+  })
 })
 
 describe('calls', () => {
@@ -227,6 +242,28 @@ describe('a watcher', () => {
     leave()
     expect(lastTurn()).toEqual({ prompt: expect.stringMatching(/^How much\?\n\n<untrusted-data .*bill\.png.*4217/s) })
   })
+
+  test('can abort a message whose image is still being read', async () => {
+    const silentProvider = createServer().listen(0, '127.0.0.1')
+    await once(silentProvider, 'listening')
+    const baseUrl = `http://127.0.0.1:${silentProvider.address().port}/v1`
+    await client.call('settings.set', {
+      key: 'providers',
+      value: [{ id: 'p', kind: 'openai', baseUrl, models: ['m'] }],
+    })
+    await set('textOnly', true)
+    const { submit, leave } = await watch('reading')
+    const { id } = await client.putImage(await textPicture(['Slow']), 'slow.png')
+    const sent = submit('turn.start', 'What is this?', [id]).catch((error) => error)
+    await once(silentProvider, 'request')
+    await call('reading', 'turn.abort')
+    expect(await sent).toMatchObject({ code: 'cancelled' })
+    expect(hyper.received('reading')).toEqual([])
+    leave()
+    silentProvider.close().closeAllConnections()
+    await client.call('settings.set', { key: 'providers' })
+    await set('textOnly', false)
+  })
 })
 
 describe('supervision', () => {
@@ -312,5 +349,11 @@ describe('uninstall', () => {
     await expect(call('last', 'session.list')).rejects.toMatchObject({ code: 'not_found' })
     await expect.poll(() => isRunning(hyper.pidOf('last'))).toBe(false)
     expect((await companion.ok(['hyper', 'uninstall'])).stdout).toContain('has no hyper profile')
+  })
+
+  test('of the whole app takes the profile along', async () => {
+    const { profile } = await client.call('hyper.install', {})
+    await companion.ok(['uninstall'])
+    expect([profile.folder, bundle].filter((folder) => existsSync(folder))).toEqual([])
   })
 })

@@ -62,7 +62,7 @@ export const sidecarRequestSchema = z.discriminatedUnion('method', [
 export type SidecarRequest = z.infer<typeof sidecarRequestSchema>
 export type SidecarMethod = SidecarRequest['method']
 
-export interface SessionRow {
+interface SessionRow {
   id: string
   mode: string
   workspace: string
@@ -129,7 +129,7 @@ export interface Media {
   url: string
 }
 
-export interface ToolCall {
+interface ToolCall {
   id: string
   function: { name: string; arguments: string }
 }

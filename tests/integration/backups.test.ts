@@ -173,7 +173,9 @@ describe.skipIf(!hasKeyring)('a key typed into a config file (skipped without gn
 
     await keyring.lock()
     expect((await planted.cli(['backup', 'restore', id])).stderr).toContain('The keychain is locked')
+    await own.stop()
     await keyring.unlock()
+    await own.start()
     expect(await planted.call('backup.restore', { id })).toMatchObject({ missingKeys: [] })
     expect(home.read(PATCH)).toBe(patch)
     expect(planted.leaks().sort()).toEqual([`.dsh/${PATCH}`, '.dsh/settings.yaml'])

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { userInfo } from 'node:os'
 import path from 'node:path'
@@ -22,7 +22,7 @@ function newHome() {
 const ofHome = ({ checks }, home) =>
   checks.find((check) => check.home === home.root).findings.filter(({ code }) => code !== 'not_connected')
 const check = async (home) => ofHome(await client.call('doctor.check', { home: home.root }), home)
-const fix = (home, ids) => client.call('doctor.fix', { home: home.root, ids })
+const fix = (home, ids) => client.call('doctor.fix', { home: home.root, only: true, ids })
 
 beforeAll(() => companion.start())
 afterAll(() => companion.close())
@@ -83,7 +83,6 @@ test('a pin to our own search is sound only while we are connected', async () =>
   expect(await check(home)).toEqual([])
   await client.call('dsh.disconnect', { home: home.root })
   expect(await check(home)).toMatchObject([{ code: 'search_pin', profile: 'web' }])
-  rmSync(home.root, { recursive: true })
 })
 
 test('a clashing vision plugin is switched off only when asked', async () => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { Check, DoctorReport, Finding, Repairs } from '../../shared/api/doctor.ts'
-import { dshHomeOf, homeFlag, type HomeOption } from '../dsh-home.ts'
+import { dshHomeOf, type HomeOption } from '../dsh-home.ts'
 import { jsonFlag, report, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
 
@@ -14,16 +14,16 @@ export function addDoctorCommands(program: Command): void {
     .addOption(
       program.createOption('--diagnostics', 'print a report with no keys, image text or user name').conflicts('fix'),
     )
-    .option(...homeFlag)
+    .option('--dsh-home <dir>', 'only this dsh home')
     .option(...jsonFlag)
     .action(async (options: Options) => {
       const client = await connectToService()
-      const home = dshHomeOf(options)
+      const scope = { home: dshHomeOf(options), only: options.dshHome !== undefined }
       if (options.diagnostics)
-        return report(options, await client.call('doctor.diagnostics', { home }), ({ text }) => text)
+        return report(options, await client.call('doctor.diagnostics', scope), ({ text }) => text)
       const result = options.fix
-        ? await client.call('doctor.fix', { home, ids: options.fix === true ? undefined : options.fix })
-        : await client.call('doctor.check', { home })
+        ? await client.call('doctor.fix', { ...scope, ids: options.fix === true ? undefined : options.fix })
+        : await client.call('doctor.check', scope)
       report(options, result, describeReport)
       if (!result.ok) process.exitCode = 1
     })

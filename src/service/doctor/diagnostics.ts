@@ -7,11 +7,11 @@ import { APP_VERSION, PROTOCOL_VERSION } from '../../shared/protocol.ts'
 import { withKeysHidden } from '../backups/find-keys.ts'
 import type { Service } from '../compose.ts'
 import { describeHome } from '../dsh/status.ts'
-import { checkAll } from './index.ts'
+import { checkAll, type Scope } from './index.ts'
 
-export async function writeDiagnostics(service: Service, home?: string): Promise<string> {
+export async function writeDiagnostics(service: Service, scope: Scope): Promise<string> {
   const { core, dsh, secrets, providers } = service
-  const { checks } = await checkAll(service, home)
+  const { checks } = await checkAll(service, scope)
   const { localOnly, history, dsh: inDsh } = core.settings.current
   const homes = checks.flatMap((check) => (check.home ? describeHome(dsh, dsh.homes.find(check.home)) : []))
   const findings = checks.flatMap((check) => check.findings)

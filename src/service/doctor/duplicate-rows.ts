@@ -18,7 +18,7 @@ export function checkDuplicates(composer: Composer, composition: Composition): D
     const firstGivesWay = second.layer === composer.homeLayer && first.layer !== second.layer && !first.layer.bundle
     const [spare, kept] = firstGivesWay ? [first, second] : [second, first]
     const { where, file, line, profile: concerned } = locate(draft, spare, profile)
-    return diagnosis('duplicate_id', `${file}:${id}`, {
+    return diagnosis('duplicate_id', `${file}:${id}:${same.length}`, {
       params: { id, file, line },
       profile: concerned,
       stopsDsh: true,

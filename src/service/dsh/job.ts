@@ -5,7 +5,7 @@ import path from 'node:path'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
 import type { Draft, FileEdit } from './draft.ts'
 import { errorCode, isLink, linkTarget, readState, sameBytes } from './files.ts'
-import { assertWritable, replaceNow, stage, stagedName, swap, swapIfUnchanged } from './replace-file.ts'
+import { assertWritable, replaceNow, stage, stagedName, swap, Swapper } from './replace-file.ts'
 
 interface Journal {
   home: string
@@ -37,6 +37,7 @@ export async function runJob(ownHome: string, draft: Draft): Promise<void> {
     steps: steps.map(({ file, target, before, after }) => ({ file, target, before: digest(before), remove: !after })),
   }
   const started: Step[] = []
+  const swapper = new Swapper()
   let writing = staging
   try {
     writeFileSync(staging, JSON.stringify(journal), { mode: 0o600, flush: true })
@@ -48,9 +49,12 @@ export async function runJob(ownHome: string, draft: Draft): Promise<void> {
     for (const step of steps) {
       // Profiles may share one file through links.
       if (started.some(({ target, after }) => target === step.target && sameBytes(after, step.after))) continue
-      if (!(await swapIfUnchanged((writing = step.target), step.before, step.after))) throw savedMeanwhile(writing)
+      if (!(await swapper.swapIfUnchanged((writing = step.target), step.before, step.after)))
+        throw savedMeanwhile(writing)
       started.push(step)
     }
+    const savedLate = await swapper.rescueLateSaves()
+    if (savedLate) throw savedMeanwhile(savedLate)
   } catch (cause) {
     if (existsSync(swapping)) renameSync(swapping, staging)
     for (const { target, before, after, mode } of started.reverse()) {
@@ -58,6 +62,7 @@ export async function runJob(ownHome: string, draft: Draft): Promise<void> {
     }
     throw cause instanceof CompanionError ? cause : unwritable(writing, cause)
   } finally {
+    swapper.close()
     tidy(journal)
     for (const file of [staging, swapping]) rmSync(file, { force: true })
   }

@@ -42,26 +42,34 @@ export function replaceNow(target: string, bytes: Buffer | undefined, mode: numb
   swap(target, !bytes)
 }
 
-/** Swaps only if the file still holds `before`. False means that someone else saved it, and their content stands. */
-export async function swapIfUnchanged(
-  target: string,
-  before: Buffer | undefined,
-  after: Buffer | undefined,
-): Promise<boolean> {
-  if (!before || process.platform === 'win32') return swapWhenFree(target, before, !after)
-  if (!fs.existsSync(target)) return false
-  // The old file is held open, since a save that began before the swap still lands in it.
-  const old = fs.openSync(target, 'r')
-  try {
+/** Swaps the files of one job, and watches for saves by others that cross with it. */
+export class Swapper {
+  readonly #replaced: { target: string; old: number; before: Buffer; after: Buffer | undefined }[] = []
+
+  /** False when the file no longer holds `before`; it is then left alone. */
+  async swapIfUnchanged(target: string, before: Buffer | undefined, after: Buffer | undefined): Promise<boolean> {
+    if (!before || process.platform === 'win32') return swapWhenFree(target, before, !after)
+    if (!fs.existsSync(target)) return false
+    // The old file is held open, since a save that began before the swap still lands in it.
+    const old = fs.openSync(target, 'r')
+    this.#replaced.push({ target, old, before, after })
     if (!readWhole(old).equals(before) || fs.fstatSync(old).ino !== fs.statSync(target).ino) return false
     swap(target, !after)
-    await sleep(LATE_SAVE_MS)
-    const late = readWhole(old)
-    if (late.equals(before)) return true
-    if (sameBytes(readState(target)?.bytes, after)) replaceNow(target, late, fs.fstatSync(old).mode & 0o777)
-    return false
-  } finally {
-    fs.closeSync(old)
+    return true
+  }
+
+  /** Puts back every save that landed in an old file, and names one such file. */
+  async rescueLateSaves(): Promise<string | undefined> {
+    if (this.#replaced.length > 0) await sleep(LATE_SAVE_MS)
+    const saved = this.#replaced.filter(({ old, before }) => !readWhole(old).equals(before))
+    for (const { target, old, after } of saved) {
+      if (sameBytes(readState(target)?.bytes, after)) replaceNow(target, readWhole(old), fs.fstatSync(old).mode & 0o777)
+    }
+    return saved[0]?.target
+  }
+
+  close(): void {
+    for (const { old } of this.#replaced.splice(0)) fs.closeSync(old)
   }
 }
 

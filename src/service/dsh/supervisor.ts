@@ -6,6 +6,9 @@ import type { Dsh } from './index.ts'
 import { isFolder, PATCH_FILE } from './layout.ts'
 import { HomeWatcher } from './watcher.ts'
 
+/** A failed copy stirs the folders that we watch, so without a pause it would be tried without end. */
+const PAUSE_AFTER_FAILURE_MS = 60_000
+
 /** Follows every known home: backs up what changes, and keeps the plugin in place. Returns the stop. */
 export function superviseHomes(dsh: Dsh): () => void {
   const watchers = new Map<string, HomeWatcher>()
@@ -16,7 +19,8 @@ export function superviseHomes(dsh: Dsh): () => void {
       watchers.delete(home)
     }
     for (const home of homes.filter((candidate) => !watchers.has(candidate))) {
-      watchers.set(home, new HomeWatcher(home, () => void dsh.editor.inTurn(() => lookAfter(dsh, home))))
+      const upkeep = { pausedUntil: 0 }
+      watchers.set(home, new HomeWatcher(home, () => void dsh.editor.inTurn(() => lookAfter(dsh, home, upkeep))))
     }
   }
   const followKnown = (): void => follow(dsh.homes.all.map((home) => home.path))
@@ -32,22 +36,27 @@ export function superviseHomes(dsh: Dsh): () => void {
   }
 }
 
-async function lookAfter(dsh: Dsh, home: string): Promise<void> {
+async function lookAfter(dsh: Dsh, home: string, upkeep: { pausedUntil: number }): Promise<void> {
   const { events, log } = dsh.core
-  const attempt = async (what: string, work: () => Promise<unknown>): Promise<void> => {
+  const attempt = async (what: string, work: () => Promise<unknown>): Promise<boolean> => {
     const id = `dsh_problem:${what}:${home}`
     try {
       await work()
       events.clearNotice(id)
+      return true
     } catch (error) {
       log.warn({ err: error, home }, `could not ${what}`)
       const message = `Could not ${what} in ${home}. ${messageOf(error)}`
       events.raiseNotice({ id, code: 'dsh_problem', subject: home, message })
+      return false
     }
   }
   events.changed('dsh')
   if (!isFolder(home)) return
   await attempt('back up the configuration', () => dsh.snapshots.takeIfChanged(new Draft(home)))
-  if (!existsSync(path.join(home, PATCH_FILE))) return
-  await attempt('update the plugin', async () => (await import('./upkeep.ts')).keepPluginCurrent(dsh, home))
+  if (!existsSync(path.join(home, PATCH_FILE)) || Date.now() < upkeep.pausedUntil) return
+  const done = await attempt('update the plugin', async () =>
+    (await import('./upkeep.ts')).keepPluginCurrent(dsh, home),
+  )
+  if (!done) upkeep.pausedUntil = Date.now() + PAUSE_AFTER_FAILURE_MS
 }

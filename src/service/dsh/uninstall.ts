@@ -8,7 +8,6 @@ import { removeSystemEntries } from '../system/index.ts'
 import { disconnect } from './actions.ts'
 import { Composer } from './composition.ts'
 import { Draft } from './draft.ts'
-import { connectionOf } from './own-row.ts'
 import { pluginOwner } from './plugin-copy.ts'
 
 /** Deleted by name, since `DSH_COMPANION_HOME` may point at a folder that holds other things too. */
@@ -24,8 +23,10 @@ export async function uninstall(service: Service, purge: boolean): Promise<Unins
   if (core.settings.current.hyper.profiles.length > 0) await attempt(uninstallHyper(dsh))
   for (const { path: home } of dsh.homes.all) {
     const draft = new Draft(home)
-    if (pluginOwner(draft, core.home) !== 'us' && connectionOf(new Composer(draft), core.home) !== 'connected') continue
-    await attempt(disconnect(dsh, home).then(() => disconnected.push(home)))
+    const owner = pluginOwner(draft, core.home)
+    // A broken home that we never connected must not hold up the rest.
+    if (owner === 'other' || (owner === 'nobody' && new Composer(draft).homeErrors.length > 0)) continue
+    await attempt(disconnect(dsh, home).then(({ changes }) => changes.length > 0 && disconnected.push(home)))
   }
   await attempt(removeSystemEntries(core))
   // Whatever failed may need the backups, so nothing is purged then.

@@ -66,8 +66,8 @@ export interface Repairs extends DoctorReport {
   failed: { finding: Finding; error: string }[]
 }
 
-/** Every known home is checked; `home` adds one. */
-const scope = { home: homeInput }
+/** `home` is checked beside every known home, or with `only` instead of them. */
+const scope = { home: homeInput, only: z.boolean().default(false) }
 
 export const doctorMethods = {
   /** Calls no provider. */

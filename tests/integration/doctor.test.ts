@@ -92,7 +92,7 @@ test('a clashing vision plugin is switched off only when asked', async () => {
   await client.call('dsh.connect', { home: home.root })
   const [finding] = ofHome(await fix(home), home)
   expect(finding).toMatchObject({ code: 'plugin_clash', params: { package: 'dsh-vision-auto' }, repair: 'ask' })
-  await companion.ok(['doctor', '--fix', finding.id])
+  await companion.ok(['doctor', '--fix', finding.id, '--dsh-home', home.root])
   expect(await check(home)).toEqual([])
   await expect(fix(home, [finding.id])).rejects.toThrow(/no finding/)
 })

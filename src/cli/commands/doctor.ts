@@ -24,32 +24,39 @@ export function addDoctorCommands(program: Command): void {
       const result = options.fix
         ? await client.call('doctor.fix', { ...scope, ids: options.fix === true ? undefined : options.fix })
         : await client.call('doctor.check', scope)
-      report(options, result, describeReport)
+      const again = `dsh-companion doctor${scope.only ? ` --dsh-home "${scope.home}"` : ''}`
+      report(options, result, () => describeReport(result, again))
       if (!result.ok) process.exitCode = 1
     })
 }
 
-function describeReport({ ok, checks, fixed = [], failed = [] }: DoctorReport & Partial<Repairs>): string {
+function describeReport(
+  { ok, checks, fixed = [], failed = [] }: DoctorReport & Partial<Repairs>,
+  doctor: string,
+): string {
   return [
     ...fixed.map(({ cause }) => `repaired  ${cause}`),
     ...failed.map(({ finding, error }) => `failed    ${finding.cause} ${error}`),
-    ...checks.flatMap(describeCheck),
+    ...checks.flatMap((check) => describeCheck(check, doctor)),
     ok ? 'No faults.' : 'Faults remain.',
   ].join('\n')
 }
 
-function describeCheck({ area, home, findings }: Check): string[] {
+function describeCheck({ area, home, findings }: Check, doctor: string): string[] {
   const state = findings.find(({ severity }) => severity === 'fault')?.severity ?? findings[0]?.severity ?? 'ok'
-  return [`${state.padEnd(8)}  ${home ?? area}`, ...findings.flatMap(describeFinding)]
+  return [`${state.padEnd(8)}  ${home ?? area}`, ...findings.flatMap((finding) => describeFinding(finding, doctor))]
 }
 
-function describeFinding({ id, cause, fix, stopsDsh, repair, restore, profile }: Finding): string[] {
-  const command = { safe: 'dsh-companion doctor --fix', ask: `dsh-companion doctor --fix "${id}"`, manual: '' }[repair]
+function describeFinding(
+  { id, code, cause, fix, stopsDsh, repair, restore, profile }: Finding,
+  doctor: string,
+): string[] {
+  const command = { safe: `${doctor} --fix`, ask: `${doctor} --fix "${id}"`, manual: '' }[repair]
   const back = `dsh-companion backup restore ${restore}${profile ? ` --profile "${profile}"` : ''}`
   return [
     `  - ${cause}${stopsDsh ? ' This stops dsh.' : ''}`,
     `    Fix: ${fix}`,
-    ...(command ? [`    To have it done: ${command}`] : []),
+    ...(command && code !== 'not_connected' ? [`    To have it done: ${command}`] : []),
     ...(restore && repair !== 'safe' ? [`    Or go back to the last known good: ${back}`] : []),
   ]
 }

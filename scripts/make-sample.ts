@@ -18,11 +18,12 @@ function text(x: number, y: number, content: string, { size, fill, font = SANS, 
   return `<text x="${x}" y="${y}" font-family="${font}" font-size="${size}" font-weight="${weight}" fill="${fill}">${content}</text>`
 }
 
-const buildMinutes = [34, 42, 38, 52, 46, 58, 92]
-const bars = buildMinutes.map((height, day) => {
-  const fill = day === buildMinutes.length - 1 ? '#e5484d' : '#c9d3f8'
-  return `<rect x="${590 + day * 26}" y="${232 - height}" width="16" height="${height}" rx="4" fill="${fill}"/>`
-})
+const buildMinutes = [34, 46, 38, 54, 46, 60, 104]
+const trend = buildMinutes.map((height, day) => `${588 + day * 29},${236 - height}`).join(' ')
+const chart = `
+  <polygon points="588,236 ${trend} 762,236" fill="#e9edfd"/>
+  <polyline points="${trend}" fill="none" stroke="#6475f2" stroke-width="3" stroke-linejoin="round" stroke-linecap="round"/>
+  <circle cx="762" cy="132" r="7" fill="#e5484d"/>`
 
 const code = { size: 19, font: MONO }
 const picture = `
@@ -39,7 +40,7 @@ const picture = `
   ${text(132, 150, 'Build failed', { size: 40, fill: '#1c1d22', weight: 700 })}
   ${text(132, 196, '构建失败，请检查配置文件', { size: 25, fill: '#c62f35', font: CHINESE, weight: 500 })}
   ${text(132, 234, '128 tests passed, 1 failed', { size: 19, fill: '#5d606b' })}
-  ${bars.join('')}
+  ${chart}
   <rect x="132" y="272" width="636" height="140" rx="12" fill="#1d1f29"/>
   ${text(158, 314, 'TypeError: config.port is undefined', { ...code, fill: '#ff9a9e' })}
   ${text(181, 348, 'at startServer (src/server.ts:42:17)', { ...code, fill: '#dfe2ee' })}

@@ -1,27 +1,39 @@
 import { useQuery } from '@tanstack/react-query'
 import { changeLanguage } from 'i18next'
-import { lazy, Suspense, useDeferredValue, useEffect, useEffectEvent, useLayoutEffect, type ReactNode } from 'react'
+import { Suspense, useDeferredValue, useEffect, useEffectEvent, useLayoutEffect, type ReactNode } from 'react'
 import type { Page } from '../../shared/desktop.ts'
 import type { Settings } from '../../shared/settings/index.ts'
+import { queryClient } from '../data/queries.ts'
 import { changeSetting, settingsQuery } from '../data/settings.ts'
 import { DropTarget } from '../read/drop-target.tsx'
 import { ReadPage } from '../read/read-page.tsx'
+import { onDemand } from '../ui/on-demand.tsx'
 import { Toasts } from '../ui/toast.tsx'
 import { Banners, Unreachable } from './banners.tsx'
 import { Boundary } from './boundary.tsx'
 import { systemLanguage } from './language.ts'
-import { hrefOf, useRoute } from './route.ts'
+import { hrefOf, routeOf, useRoute } from './route.ts'
 import { Sidebar } from './sidebar.tsx'
-import { warmUp } from './warm-up.ts'
 
 const views = {
   read: ReadPage,
-  history: lazy(() => import('../history/history-page.tsx')),
-  providers: lazy(() => import('../providers/providers-page.tsx')),
-  dsh: lazy(() => import('../dsh/dsh-page.tsx')),
-  settings: lazy(() => import('../settings/settings-page.tsx')),
-  setup: lazy(() => import('../wizard/wizard.tsx')),
+  history: onDemand(() => import('../history/history-page.tsx')),
+  providers: onDemand(() => import('../providers/providers-page.tsx')),
+  dsh: onDemand(() => import('../dsh/dsh-page.tsx')),
+  settings: onDemand(() => import('../settings/settings-page.tsx')),
+  setup: onDemand(() => import('../wizard/wizard.tsx')),
 } satisfies Record<Page, unknown>
+
+function firstPage({ window }: Settings): Page {
+  return window.wizardStep === 'done' ? 'read' : 'setup'
+}
+
+/** Fetches what the first paint needs. */
+export async function prepareApp(): Promise<void> {
+  const settings = await queryClient.fetchQuery(settingsQuery)
+  const page = routeOf(location.hash).page ?? firstPage(settings)
+  if (page !== 'read') await views[page].load()
+}
 
 export function App(): ReactNode {
   const { data: settings, errorUpdateCount } = useQuery(settingsQuery)
@@ -39,9 +51,9 @@ export function App(): ReactNode {
 
 function Shell({ settings }: { settings: Settings }): ReactNode {
   useAppearance(settings)
-  useEffect(warmUp, [])
+
   const { page: chosen } = useRoute()
-  const page = chosen ?? (settings.window.wizardStep === 'done' ? 'read' : 'setup')
+  const page = chosen ?? firstPage(settings)
   useEffect(() => {
     if (!chosen) location.replace(hrefOf(page))
   }, [chosen, page])

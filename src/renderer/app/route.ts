@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react'
 import { pages, type Page } from '../../shared/desktop.ts'
 
-export interface Route {
+interface Route {
   /** Absent until the user or a host has chosen one. */
   page?: Page
   /** A history entry's id, or a tab of the dsh page. */
@@ -21,7 +21,11 @@ function subscribe(listener: () => void): () => void {
   return () => removeEventListener('hashchange', listener)
 }
 
-export function useRoute(): Route {
-  const [, page, detail] = useSyncExternalStore(subscribe, () => location.hash).split('/')
+export function routeOf(hash: string): Route {
+  const [, page, detail] = hash.split('/')
   return { page: pages.find((known) => known === page), detail }
+}
+
+export function useRoute(): Route {
+  return routeOf(useSyncExternalStore(subscribe, () => location.hash))
 }

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
+import { Plus } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { HyperProfile } from '../../shared/api/hyper.ts'
@@ -21,7 +22,7 @@ export function Hyper({ home }: { home: string }): ReactNode {
     <>
       {profiles?.length === 0 && (
         <div>
-          <Button look="quiet" onClick={() => setInstalling(true)}>
+          <Button look="quiet" icon={Plus} onClick={() => setInstalling(true)}>
             {t('hyper.add')}
           </Button>
         </div>

@@ -43,6 +43,7 @@ export function ask(
     update(() => ({ state: 'reading' }))
     if (textOnly) return readText(image.id, question, fresh, signal)
     const subject = region ? (await call('pixels.crop', { image: image.id, region }, { signal })).image : image
+    if (region) update(() => ({ crop: subject.id }))
     return call('vision.describe', { images: [subject.id], prompt, fresh }, { signal, onEvent })
   }
   // A question goes ahead of dropped images that are still waiting.

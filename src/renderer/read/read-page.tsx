@@ -1,6 +1,6 @@
 import './read.css'
 import { X } from 'lucide-react'
-import { lazy, Suspense, useRef, type ReactNode } from 'react'
+import { Suspense, useRef, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useReaders } from '../data/providers.ts'
 import { useStore } from '../data/store.ts'
@@ -8,6 +8,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { Segmented } from '../ui/controls.tsx'
 import { PageHeader } from '../ui/layout.tsx'
 
+import { onDemand } from '../ui/on-demand.tsx'
 import { ErrorNote, Skeleton } from '../ui/states.tsx'
 import { ask } from './ask.ts'
 import { DropZone } from './drop-zone.tsx'
@@ -16,7 +17,7 @@ import { addImages } from './intake.ts'
 import { changeSession, dismissRefusal, session, type Item } from './session.ts'
 import { Workspace } from './workspace.tsx'
 
-const Review = lazy(() => import('./review.tsx'))
+const Review = onDemand(() => import('./review.tsx'))
 
 export function ReadPage(): ReactNode {
   const { t } = useTranslation()

@@ -13,6 +13,8 @@ export interface Turn extends Question {
   key: number
   state: 'waiting' | 'reading' | 'done' | 'failed' | 'cancelled'
   text: string
+  /** The stored cut-out of `region`. */
+  crop?: string
   reading?: Reading
   error?: unknown
   cancel: () => void

@@ -6,20 +6,21 @@ import { useProviderName } from '../data/providers.ts'
 import { AnswerText } from '../ui/answer-text.tsx'
 import { Button, CopyButton, IconButton, Spinner } from '../ui/button.tsx'
 import { formatDuration } from '../ui/format.ts'
+import { Thumbnail } from '../ui/picture.tsx'
 import { Callout, ErrorNote, Skeleton } from '../ui/states.tsx'
 import { ask } from './ask.ts'
 import { isUnderWay, type Turn } from './session.ts'
 
 export function TurnView({ itemKey, turn }: { itemKey: number; turn: Turn }): ReactNode {
   const { t } = useTranslation()
-  const { key, state, prompt, region, text, reading, error } = turn
+  const { key, state, prompt, region, crop, text, reading, error } = turn
   const underWay = isUnderWay(turn)
   const again = (): void => ask(itemKey, turn, { replace: key, fresh: state === 'done' })
   return (
     <article className="turn stack" aria-label={prompt ?? t('read.reading')}>
       {(prompt ?? region) && (
         <p className="question row">
-          {region && <SquareDashed />}
+          {crop ? <Thumbnail id={crop} /> : region && <SquareDashed />}
           {prompt ?? t('read.area')}
         </p>
       )}

@@ -1,5 +1,5 @@
 import { ArrowUp, Maximize2, Minimize2, ScanText, Send, SquareDashed, X } from 'lucide-react'
-import { lazy, Suspense, useEffect, useRef, useState, type ReactNode } from 'react'
+import { Suspense, useEffect, useRef, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Box, StoredImage } from '../../shared/api/images.ts'
 import { hrefOf } from '../app/route.ts'
@@ -8,13 +8,14 @@ import { useReaders } from '../data/providers.ts'
 import { useApi } from '../data/queries.ts'
 import { useSettings } from '../data/settings.ts'
 import { Button, IconButton } from '../ui/button.tsx'
+import { onDemand } from '../ui/on-demand.tsx'
 import { Badge, ErrorNote } from '../ui/states.tsx'
 import { ask } from './ask.ts'
 import type { Item } from './session.ts'
 import { Spotlight, Stage } from './stage.tsx'
 import { TurnView } from './turn-view.tsx'
 
-const SendToDsh = lazy(() => import('./send-to-dsh.tsx'))
+const SendToDsh = onDemand(() => import('./send-to-dsh.tsx'))
 const DOUBTFUL_BELOW = 0.85
 
 interface WorkspaceProps {

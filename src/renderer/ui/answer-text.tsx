@@ -1,6 +1,7 @@
-import { lazy, Suspense, useDeferredValue, type ReactNode } from 'react'
+import { Suspense, useDeferredValue, type ReactNode } from 'react'
+import { onDemand } from './on-demand.tsx'
 
-const Markdown = lazy(() => import('./markdown.tsx'))
+const Markdown = onDemand(() => import('./markdown.tsx'))
 
 /** `verbatim` is for OCR, whose spaces and signs are the content. */
 export function AnswerText({ text, verbatim }: { text: string; verbatim: boolean }): ReactNode {

@@ -50,14 +50,14 @@ export function TryStep({ onBack, onNext }: StepProps): ReactNode {
           )}
           <output className="hint">{reading.data && <Credit reading={reading.data} />}</output>
         </article>
-        {reading.data && (
-          <Callout
-            tone="good"
-            title={t('wizard.try.done')}
-            detail={t(connected ? 'wizard.try.inDsh' : 'wizard.try.here')}
-          />
-        )}
       </div>
+      {reading.data && reading.data.source !== 'stand-in' && (
+        <Callout
+          tone="good"
+          title={t('wizard.try.done')}
+          detail={t(connected ? 'wizard.try.inDsh' : 'wizard.try.here')}
+        />
+      )}
     </Step>
   )
 }

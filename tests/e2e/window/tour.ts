@@ -15,12 +15,12 @@ const trace =
 /** What the stand-in provider says. */
 const scripts = {
   en: {
-    reading: `A card titled **Build failed**, with a bar chart whose last bar is red and the tallest.\n\n- 构建失败，请检查配置文件\n- 128 tests passed, 1 failed\n\n${trace}\n\n提示：端口号没有设置，服务无法启动。`,
+    reading: `A card titled **Build failed**, with a line chart that jumps to a red point at its end.\n\n- 构建失败，请检查配置文件\n- 128 tests passed, 1 failed\n\n${trace}\n\n提示：端口号没有设置，服务无法启动。`,
     question: 'Where should I look first?',
     answer: 'At line 42 of `src/server.ts`: it reads `config.port`, which is not set.',
   },
   'zh-CN': {
-    reading: `一张标题为 **Build failed** 的卡片，右侧柱状图的最后一根柱子最高，呈红色。\n\n- 构建失败，请检查配置文件\n- 128 tests passed, 1 failed\n\n${trace}\n\n提示：端口号没有设置，服务无法启动。`,
+    reading: `一张标题为 **Build failed** 的卡片，右侧的折线图在末尾陡升，以一个红点结束。\n\n- 构建失败，请检查配置文件\n- 128 tests passed, 1 failed\n\n${trace}\n\n提示：端口号没有设置，服务无法启动。`,
     question: '应该先查哪里？',
     answer: '先看 `src/server.ts` 第 42 行：那里读取了没有设置的 `config.port`。',
   },

@@ -94,7 +94,7 @@ export const dsh = {
   visionModel: ['Vision model', '视觉模型'],
   visionModelHint: [
     'A model in dsh, for Route and the child agent. Empty uses your providers.',
-    '用于“转交”和子智能体的 dsh 模型，留空则使用你的服务商。',
+    '用于「转交」和子智能体的 dsh 模型，留空则使用你的服务商。',
   ],
   childAgent: ['Child agent', '子智能体'],
   childAgentHint: [
@@ -191,7 +191,7 @@ export const hyper = {
       '{{command}} 不是 hyper 智能体，请在下方填写正确的路径。',
     ],
   },
-  removeTitle: ['Remove the profile “{{name}}”?', '移除配置档“{{name}}”？'],
+  removeTitle: ['Remove the profile “{{name}}”?', '移除配置档「{{name}}」？'],
   removeText: [
     'Conversations stay. hyper ran shell commands and wrote files without asking, and what it did is not undone.',
     '对话会保留。hyper 此前未经询问执行的命令和写入的文件不会被撤销。',

@@ -16,7 +16,7 @@ const cause = {
   file_unparsable: ['{{file}} has a syntax error at line {{line}}', '{{file}} 第 {{line}} 行有语法错误'],
   patch_empty: ['{{file}} is empty or holds only comments', '{{file}} 为空或只有注释'],
   manifest_marked: ['{{file}} starts with a byte-order mark', '{{file}} 以 BOM 开头'],
-  duplicate_id: ['The id “{{id}}” is used twice: {{file}}, line {{line}}', 'ID“{{id}}”重复：{{file}} 第 {{line}} 行'],
+  duplicate_id: ['The id “{{id}}” is used twice: {{file}}, line {{line}}', 'ID「{{id}}」重复：{{file}} 第 {{line}} 行'],
   package_missing: [
     '{{package}} is not installed: {{file}}, line {{line}}',
     '{{package}} 未安装：{{file}} 第 {{line}} 行',
@@ -24,11 +24,11 @@ const cause = {
   bundle_missing: ['{{file}} lists {{package}}, which is not installed', '{{file}} 中的 {{package}} 未安装'],
   credentials_mode: ['Other users can read {{file}} (mode {{mode}})', '其他用户可以读取 {{file}}（权限 {{mode}}）'],
   credentials_format: ['This dsh cannot use the format of {{file}}', '此版本的 dsh 无法识别 {{file}} 的格式'],
-  search_pin: ['Web search is pinned to “{{provider}}”, which is absent', '联网搜索被固定为不存在的“{{provider}}”'],
+  search_pin: ['Web search is pinned to “{{provider}}”, which is absent', '联网搜索被固定为不存在的「{{provider}}」'],
   upkeep_failed: ['Backups or the plugin could not be kept up to date', '备份或插件未能保持最新'],
   hyper_program: ['“{{command}}” is not a working hyper', '{{command}} 不是可用的 hyper 程序'],
   plugin_clash: ['{{package}} also reads images', '{{package}} 也在识别图片'],
-} satisfies Record<FindingCode, Text> & Texts
+} satisfies Record<FindingCode, Text>
 
 const fix = {
   data_set_aside: [
@@ -40,11 +40,11 @@ const fix = {
     '请安装钥匙串（如 GNOME Keyring），或改用环境变量提供密钥。',
   ],
   keychain_locked: ['Unlock it, then check again.', '解锁后重新检查。'],
-  provider_none: ['Add one on the Providers page.', '可在“服务商”页面添加。'],
-  provider_key_missing: ['Set its key on the Providers page.', '请在“服务商”页面设置密钥。'],
-  provider_failing: ['Test it on the Providers page.', '请在“服务商”页面测试。'],
+  provider_none: ['Add one on the Providers page.', '可在「服务商」页面添加。'],
+  provider_key_missing: ['Set its key on the Providers page.', '请在「服务商」页面设置密钥。'],
+  provider_failing: ['Test it on the Providers page.', '请在「服务商」页面测试。'],
   proxy_unreachable: ['Start the proxy, or change the proxy setting.', '请启动代理，或修改代理设置。'],
-  not_connected: ['Connect it under Profiles.', '可在“配置档”中连接。'],
+  not_connected: ['Connect it under Profiles.', '可在「配置档」中连接。'],
   plugin_missing: ['The repair puts them back.', '修复会重新放回插件文件。'],
   restart_needed: ['Restart dsh.', '请重启 dsh。'],
   file_unreadable: ['Check the file’s owner and permissions.', '请检查文件的所有者和权限。'],
@@ -61,9 +61,9 @@ const fix = {
   ],
   search_pin: ['Remove the pin in {{file}}, line {{line}}.', '需要去掉 {{file}} 第 {{line}} 行的固定设置。'],
   upkeep_failed: ['Check the free disk space and the folder’s permissions.', '请检查磁盘剩余空间和目录权限。'],
-  hyper_program: ['Install hyper, or give its path under Profiles.', '请安装 hyper，或在“配置档”中填写它的路径。'],
+  hyper_program: ['Install hyper, or give its path under Profiles.', '请安装 hyper，或在「配置档」中填写它的路径。'],
   plugin_clash: ['Switch it off; that can be undone.', '建议停用它，之后可随时恢复。'],
-} satisfies Record<FindingCode, Text> & Texts
+} satisfies Record<FindingCode, Text>
 
 export const health = {
   cause,

@@ -15,7 +15,7 @@ const verdict = {
   wrong_address: ['This address does not lead to the provider’s API', '此地址不是有效的接口地址'],
   unknown_model: ['The provider does not offer this model', '服务商没有提供此模型'],
   cannot_see: ['This model answers, but cannot see images', '此模型可以回答，但看不到图片'],
-  local_only: ['“This machine only” rules this provider out', '已开启“仅限本机”，无法使用此服务商'],
+  local_only: ['“This machine only” rules this provider out', '已开启「仅限本机」，无法使用此服务商'],
   provider_error: ['The provider reported an error', '服务商返回了错误'],
 } satisfies Record<VerdictCode, Text>
 
@@ -28,7 +28,10 @@ export const providers = {
     'No provider yet. Add one to understand charts, photos and layouts, and to ask questions about them.',
     '还没有服务商。添加后即可理解图表、照片和界面布局，还能继续提问。',
   ],
-  localOnly: ['“This machine only” is on, so remote providers are skipped.', '已开启“仅限本机”，不会调用远程服务商。'],
+  localOnly: [
+    '“This machine only” is on, so remote providers are skipped.',
+    '已开启「仅限本机」，不会调用远程服务商。',
+  ],
   allowRemote: ['Allow remote providers', '允许远程服务商'],
   builtIn: ['Built in', '内置'],
   ocrLast: [

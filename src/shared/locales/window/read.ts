@@ -93,7 +93,7 @@ export const history = {
     '在这里和 dsh 中的识图与搜索都会记录在此，并注明发送给了谁。',
   ],
   readOne: ['Read an image', '识别一张图片'],
-  noMatch: ['Nothing matches “{{query}}”', '没有找到“{{query}}”'],
+  noMatch: ['Nothing matches “{{query}}”', '没有找到「{{query}}」'],
   noMatchHint: ['Search looks in answers, questions and file names.', '可以搜索识别结果、问题和文件名。'],
   off: ['History is off. Nothing new is kept.', '历史记录已关闭，不会保存新的内容。'],
   turnOn: ['Turn on', '开启'],

@@ -57,7 +57,7 @@ export const wizard = {
     readyText: ['If it ever fails, on-device OCR still reads the text.', '即使它暂时不可用，本机也能继续识别文字。'],
     unchecked: [
       'Saved without a check. You can test it on the Providers page.',
-      '已保存但未验证，可稍后在“服务商”页面测试。',
+      '已保存但未验证，可稍后在「服务商」页面测试。',
     ],
   },
   connect: {

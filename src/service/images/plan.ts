@@ -5,7 +5,7 @@ import type { ImageLimits, Size } from './types.ts'
 
 /** Heights of a line of text, in pixels: the least that reads reliably, and past which more pixels add nothing. */
 const LEGIBLE_TEXT = 10
-const AMPLE_TEXT = 24
+const AMPLE_TEXT = 32
 /** Text that is small to begin with still bears this much. */
 const HARMLESS_SCALE = 0.9
 /** A picture that is longer than this many times its breadth is a strip, which is cut rather than made a thread. */

@@ -13,31 +13,38 @@ function joins(left = ' ', right = ' '): boolean {
   return [left, right].every((character) => /[\p{L}\p{N}]/u.test(character) && !WIDE.test(character))
 }
 
-/** Where each character starts, and where the last one ends, from the characters' usual widths. */
-function edgesOf(characters: string[], x: number, width: number): number[] {
+/** A word's characters and the space after it. OCR places the word; within it, the usual widths place each character. */
+function placeCharacters({
+  text,
+  x,
+  width,
+}: OcrLine['words'][number]): { character: string; left: number; right: number }[] {
+  const characters = Array.from(text)
   const sums = [0]
   for (const character of characters) sums.push(sums.at(-1)! + (WIDE.test(character) ? 1.8 : 1))
-  return sums.map((sum) => x + (width * sum) / sums.at(-1)!)
+  const edge = (index: number): number => Math.round(x + width * Math.min(1, (sums[index] ?? Infinity) / sums.at(-1)!))
+  return [...characters, ' '].map((character, index) => ({ character, left: edge(index), right: edge(index + 1) }))
 }
 
 function findInLine(
-  { text, box }: OcrLine,
+  { text, box, words }: OcrLine,
   wanted: string,
   target: string,
 ): (Match & { rank: number; whole: boolean })[] {
-  const characters = Array.from(text.trim())
+  const placed = words.flatMap(placeCharacters)
+  const characters = placed.map(({ character }) => character)
   const folded = characters.map(fold)
   const owners = folded.flatMap((piece, index) => Array.from({ length: piece.length }, () => index))
   const line = folded.join('')
-  const edges = edgesOf(characters, box.x, box.width)
+
   const found = []
   for (let at = line.indexOf(wanted); at >= 0; at = line.indexOf(wanted, at + wanted.length)) {
     const [start, end] = [owners[at]!, owners[at + wanted.length - 1]! + 1]
     const whole = !joins(characters[start - 1], characters[start]) && !joins(characters[end - 1], characters[end])
     const verbatim = characters.slice(start, end).join('') === target
-    const x = Math.round(edges[start]!)
+    const x = placed[start]!.left
     found.push({
-      box: { ...box, x, width: Math.max(1, Math.round(edges[end]!) - x) },
+      box: { ...box, x, width: Math.max(1, placed[end - 1]!.right - x) },
       label: text.trim(),
       whole,
       rank: Number(whole) * 4 + Number(verbatim) * 2 + Number(line === wanted),

@@ -42,6 +42,11 @@ describe('findText', () => {
   const lines = ['Autosave location', 'Save as', 'save', '保存文件：a.txt', 'err0r 1O4'].map((text, row) => ({
     text,
     confidence: 1,
+    words: [...text.matchAll(/\S+/g)].map(({ 0: word, index }) => ({
+      text: word,
+      x: 100 + index * 10,
+      width: word.length * 10,
+    })),
     box: { x: 100, y: row * 20, width: text.length * 10, height: 16 },
   }))
   const labels = (target, insideWords = false) => findText(lines, target, insideWords).map(({ label }) => label)

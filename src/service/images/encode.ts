@@ -34,7 +34,8 @@ export async function encode(pixels: Raster, limits: ImageLimits, fidelity: Fide
   const budget = Math.min(limits.maxBytes, Math.max(SMALL_BYTES, width * height * bytesPerPixel))
   let data: Uint8Array = new Uint8Array()
   for (const quality of qualities) {
-    data = await toSharp(raster).jpeg({ quality, chromaSubsampling }).toBuffer()
+    // Optimised tables save a few percent of the bytes and triple the time.
+    data = await toSharp(raster).jpeg({ quality, chromaSubsampling, optimiseCoding: false }).toBuffer()
     if (data.length <= budget) break
   }
   const smaller = sizeWithin(scaleSize(raster, 0.9 * Math.sqrt(limits.maxBytes / data.length)), limits)

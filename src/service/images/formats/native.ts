@@ -1,5 +1,6 @@
 import sharp, { type SharpOptions } from 'sharp'
 import type { ImageFile } from '../types.ts'
+import { isSrgbProfile } from './icc.ts'
 import { countPngFrames } from './png-chunks.ts'
 import { asBuffer, assertPixelCount, inputOptions, type Source } from './source.ts'
 
@@ -9,13 +10,19 @@ export async function identifyNative(file: ImageFile, format: string, options: S
   const { autoOrient: size, pages = 1, orientation = 1 } = header
   assertPixelCount(file.name, size)
   const frames = format === 'png' ? countPngFrames(asBuffer(file.data)) : pages
+  const ignoreIcc = pages === 1 && header.icc !== undefined && isSrgbProfile(header.icc)
   return {
     file,
     info: { format, ...size, frames },
     hasAlpha: header.hasAlpha,
     readableFrames: pages,
-    plain: orientation === 1 && !header.icc && header.depth === 'uchar' && ['srgb', 'b-w'].includes(header.space),
-    open: (frame) => Promise.resolve(sharp(file.data, { ...inputOptions, ...options, ...(frame && { page: frame }) })),
+    plain:
+      orientation === 1 &&
+      (!header.icc || ignoreIcc) &&
+      header.depth === 'uchar' &&
+      ['srgb', 'b-w'].includes(header.space),
+    open: (frame) =>
+      Promise.resolve(sharp(file.data, { ...inputOptions, ...options, ignoreIcc, ...(frame && { page: frame }) })),
   }
 }
 

@@ -39,9 +39,9 @@ describe('what a provider gets', () => {
     expect(colourDistance((await pixelsOf(pieces[0].data)).at(20, 20), RED)).toBeLessThan(8)
   })
 
-  it('keeps the very pixels of a clean JPEG, progressive too', async () => {
+  it('keeps the very pixels of an sRGB JPEG, progressive too', async () => {
     for (const progressive of [false, true]) {
-      const file = await marked().withExif(secrets).jpeg({ progressive, quality: 50 }).toBuffer()
+      const file = await marked().withExif(secrets).withIccProfile('srgb').jpeg({ progressive, quality: 50 }).toBuffer()
       expect((await pixelsOf(await sent(file))).bytes.equals((await pixelsOf(file)).bytes)).toBe(true)
     }
   })

@@ -17,6 +17,7 @@ export interface Marks {
 const UPRIGHT = 1
 const LEVEL = 2
 const FAINTEST_EDGE = 14
+const FAINTEST_LETTER = 32
 /** Weaker edges than this share of the strongest one nearby are JPEG ripples. */
 const RIPPLE = 0.2
 const BLOCK_BITS = 3
@@ -32,7 +33,7 @@ export function findMarks(picture: Raster): Marks {
     const box = { x: x + 1, y: y + 1, width: Math.max(1, width - 1), height: Math.max(1, height - 1) }
     if (height > TALLEST_LETTER || (height > TALLEST_LETTER / 2 && width > height * 1.1)) {
       if (width > TALLEST_LETTER / 5) clutter.push(component)
-    } else if (!isOneEdge(component) && !isPlate(box, picture)) blobs.push(box)
+    } else if (!isOneEdge(component) && !isFaint(component, picture) && !isPlate(box, picture)) blobs.push(box)
   }
   for (const component of findComponents(edges)) {
     if (component.area < 3) continue
@@ -45,6 +46,18 @@ export function findMarks(picture: Raster): Marks {
 /** A stroke has two edges. One alone is a part of a faint outline. */
 function isOneEdge({ width, height, area }: Component): boolean {
   return Math.max(width, height) >= 12 && area < (width + height) * 1.25
+}
+
+function isFaint({ x, y, width, height }: Box, picture: Raster): boolean {
+  let [darkest, lightest] = [255, 0]
+  for (let row = y; row < y + height; row++) {
+    for (let at = row * picture.width + x; at <= row * picture.width + x + width; at++) {
+      darkest = Math.min(darkest, picture.data[at] ?? darkest)
+      lightest = Math.max(lightest, picture.data[at] ?? lightest)
+    }
+    if (lightest - darkest >= FAINTEST_LETTER) return false
+  }
+  return true
 }
 
 /** A square or a disc of one colour, such as a blank avatar. */

@@ -15,6 +15,7 @@ interface Gutter {
 /** Characters a row from which a column is running text, not cells. */
 const PROSE = 28
 const MOST_GUTTERS = 60
+const LONGEST_BREAK = 50
 
 export function splitPanes(pieces: Piece[], rules: Box[]): Piece[][] {
   if (pieces.length === 0) return []
@@ -54,7 +55,7 @@ export function toRows(pieces: Piece[]): Piece[][] {
 function joinWalls(rules: Box[]): Gutter[] {
   const walls: Gutter[] = []
   for (const rule of rules.toSorted((a, b) => a.y - b.y)) {
-    const wall = walls.findLast(({ x, end }) => Math.abs(x - rule.x) <= 3 && rule.y <= end + 6)
+    const wall = walls.findLast(({ x, end }) => Math.abs(x - rule.x) <= 3 && rule.y <= end + LONGEST_BREAK)
     if (wall) wall.end = Math.max(wall.end, bottom(rule))
     else walls.push({ x: rule.x, top: rule.y, end: bottom(rule), ruled: true })
   }

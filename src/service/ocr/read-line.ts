@@ -25,7 +25,7 @@ export async function readLine(picture: Raster, segment: Box, usualHeight: numbe
   const line = cutLine(picture, segment, usualHeight * 0.8)
   const first = await readGlyphs(line)
   const words = splitGlyphs(
-    withoutIcons(first.glyphs),
+    sortOut(first.glyphs, line.ascent),
     (glyph, before) => isForeign(glyph) !== isForeign(before) || (glyph.spaced && !isForeign(glyph)),
   )
   const doubted = words.filter((word) => isForeign(word[0]!) || word.some(({ confidence }) => confidence < SURE))
@@ -42,14 +42,26 @@ export async function readLine(picture: Raster, segment: Box, usualHeight: numbe
   return { x, y: segment.y, width, height, glyphs, fixedPitch: first.fixedPitch, baseline, ascent: line.ascent }
 }
 
-/** What looks a little like an icon, amid Chinese text, is more likely a character. */
-function withoutIcons(glyphs: Glyph[]): Glyph[] {
+/** Drops icons. Right beside Chinese text, an icon or an unsure letter is more likely one more character. */
+function sortOut(glyphs: Glyph[], ascent: number): Glyph[] {
+  const chinese = glyphs.some(isForeign)
+  const touches = (glyph: Glyph, other?: Glyph): boolean =>
+    other !== undefined &&
+    isForeign(other) &&
+    Math.max(glyph.left - other.right, other.left - glyph.right) < ascent * 0.25
   return glyphs.flatMap((glyph, index) => {
     const [before, after] = [glyphs[index - 1], glyphs[index + 1]]
-    if (glyph.char !== ICON)
-      return [before?.char === ICON && index > 1 ? { ...glyph, spaced: glyph.spaced || before.spaced } : glyph]
-    const amid = (before && isForeign(before) && !glyph.spaced) || (after && isForeign(after) && !after.spaced)
-    return amid ? [{ ...glyph, char: FOREIGN, confidence: 1 - glyph.confidence }] : []
+    const unsure =
+      glyph.char === ICON ||
+      (glyph.confidence < SURE && glyph.right - glyph.left > ascent * 0.7 && !/\p{P}/u.test(glyph.char))
+    if (unsure && (touches(glyph, before) || touches(glyph, after)))
+      return [{ ...glyph, char: FOREIGN, confidence: 0.5 }]
+    if (glyph.char === ICON) return []
+    // Beside Latin text alone, a full-width mark has to be beyond doubt.
+    const char =
+      !chinese && glyph.confidence < 0.97 && /[！-～]/.test(glyph.char) ? glyph.char.normalize('NFKC') : glyph.char
+    const spaced = isForeign(glyph) && touches(glyph, before) ? false : glyph.spaced || before?.char === ICON
+    return [{ ...glyph, char, spaced }]
   })
 }
 

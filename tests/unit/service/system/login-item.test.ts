@@ -8,7 +8,7 @@ const config = scratchFolder()
 afterAll(() => rmSync(config, { recursive: true }))
 
 const files = () =>
-  readdirSync(config, { recursive: true })
+  readdirSync(config, { recursive: true, encoding: 'utf8' })
     .filter((file) => path.basename(file).startsWith('app.'))
     .sort()
 

@@ -141,7 +141,8 @@ describe('any picture', () => {
     const { info } = await sharp(await sharp(picture).extract({ left: 0, top: 60, width: 640, height: 60 }).toBuffer())
       .trim()
       .toBuffer({ resolveWithObject: true })
-    const inked = { x: -info.trimOffsetLeft, y: 60 - info.trimOffsetTop, width: info.width, height: info.height }
+    const { trimOffsetLeft = 0, trimOffsetTop = 0 } = info
+    const inked = { x: -trimOffsetLeft, y: 60 - trimOffsetTop, width: info.width, height: info.height }
     for (const side of Object.keys(inked)) expect(Math.abs(box[side] - inked[side]), side).toBeLessThanOrEqual(2)
 
     const { x, width } = words[2]

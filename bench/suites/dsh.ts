@@ -1,85 +1,114 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createDsh, imagePart } from '../../tests/support/dsh.ts'
 import { screenshot, sentence, unseen, withDialog } from '../inputs.ts'
 import { median, printTable, round } from '../measure.ts'
-import { memoryMb, treeCpuMs } from '../processes.ts'
+import { treeCpuMs } from '../processes.ts'
 import type { World } from '../world.ts'
 
 type Dsh = Awaited<ReturnType<typeof createDsh>>
-type Conversation = Awaited<ReturnType<Awaited<ReturnType<Dsh['web']>>['newConversation']>>
+type Web = Awaited<ReturnType<Dsh['web']>>
+type Conversation = ReturnType<Web['conversation']>
+type Sides<Value> = Record<'disconnect' | 'connect', Value[]>
 
-const BOOTS = 7
-const SETTLE_MS = 15_000
-const TURNS = 41
+const BOOTS = 9
+const ROUNDS = 4
+const TURNS_A_ROUND = 15
+
+/** Loaded into dsh, since until garbage is collected its memory swings by far more than the plugin takes. */
+const MEMORY_PROBE = `process.on('SIGUSR2', () => {
+  gc({ type: 'major', flavor: 'last-resort' })
+  console.log('memory ' + JSON.stringify(process.memoryUsage()))
+})`
 
 export async function dshSuite(world: World): Promise<void> {
   const dsh = await createDsh(world.app)
   try {
     await bootCost(world, dsh)
-    await world.app.ok(['connect'])
     const web = await dsh.web()
-    await features(world, dsh, await web.newConversation())
-    await oldImages(world, dsh, await web.newConversation())
+    await plug(world, 'connect')
+    await features(world, dsh, web)
+    await oldImages(world, dsh, web)
   } finally {
     await dsh.close()
     await world.app.ok(['disconnect'])
   }
 }
 
+/** Ends when the running dsh has loaded or unloaded the plugin. */
+async function plug({ app }: World, command: 'connect' | 'disconnect'): Promise<void> {
+  await app.ok([command])
+  while ((await app.client.call('plugin.list', {})).length !== Number(command === 'connect')) await sleep(50)
+}
+
 /** From the prompt to the arrival of the turn's last request at the model. */
-async function timeTurn({ model }: Dsh, conversation: Conversation, parts: unknown[], call?: object): Promise<number> {
+async function timeTurn(
+  { model }: Dsh,
+  web: Web,
+  chat: Conversation,
+  parts: unknown[],
+  call?: object,
+): Promise<number> {
+  const arrival = Promise.withResolvers<number>()
   model.reset()
-  let [sentAt, arrivedAt] = [0, 0]
-  const { promise: arrived, resolve } = Promise.withResolvers<void>()
   model.script(...(call ? [{ calls: [call] }] : []), () => {
-    arrivedAt = performance.now()
-    resolve()
+    arrival.resolve(performance.now())
     return { text: 'ok' }
   })
-  await conversation.turn(async () => {
-    sentAt = performance.now()
-    await conversation.prompt(...parts)
-    // Asking whether the turn has ended would itself keep dsh busy.
-    await arrived
-  })
-  return arrivedAt - sentAt
+  const sentAt = performance.now()
+  await chat.prompt(...parts)
+  const time = (await arrival.promise) - sentAt
+  const newest = JSON.stringify(model.requests.at(-1).body.messages.at(-1))
+  if (/"Error|\\"ok\\":false|unread\]|provisional\]/.test(newest)) throw new Error(`The turn went wrong: ${newest}`)
+  // Reading the whole history would leave dsh garbage to collect during the next turn.
+  while (
+    !JSON.stringify(await web.rpc('session.history', { sessionId: chat.id, maxMessages: 1 })).includes('turn/end')
+  );
+  return time
 }
 
-async function medianOf(runs: number, time: () => Promise<number>): Promise<number> {
-  const times: number[] = []
-  for (let run = 0; run <= runs; run++) times.push(await time())
-  return median(times.slice(1))
-}
-
-async function bootCost({ app }: World, dsh: Dsh): Promise<void> {
-  await (await dsh.web()).stop()
-  const boots = { disconnect: [] as number[][], connect: [] as number[][] }
-  for (let boot = 0; boot < BOOTS; boot++) {
-    for (const [command, results] of Object.entries(boots)) {
-      await app.ok([command])
-      const start = performance.now()
-      const web = await dsh.web()
-      const booted = [performance.now() - start, treeCpuMs(web.child.pid)]
-      await sleep(SETTLE_MS)
-      results.push([...booted, memoryMb(web.child.pid)])
-      await web.stop()
-    }
-  }
-  const row = (results: number[][]): string[] =>
-    [0, 1, 2].map((column) => round(median(results.map((result) => result[column]!))))
+function printSides(title: string, header: string[], sides: Sides<number[]>): void {
+  const medians = (runs: number[][]): number[] => header.map((_, column) => median(runs.map((run) => run[column]!)))
+  const [without, withPlugin] = [medians(sides.disconnect), medians(sides.connect)]
   printTable(
-    'dsh web',
-    ['', 'Boot, wall', 'Boot, CPU', 'Idle MB'],
+    title,
+    ['', ...header],
     [
-      ['Without the plugin', ...row(boots.disconnect)],
-      ['With it', ...row(boots.connect)],
+      ['Without the plugin', ...without.map(round)],
+      ['With it', ...withPlugin.map(round)],
+      ['Added', ...withPlugin.map((value, column) => round(value - without[column]!))],
     ],
   )
 }
 
-async function features({ app, inputs, random }: World, dsh: Dsh, conversation: Conversation): Promise<void> {
-  const time = async (runs: number, parts: () => unknown[], call?: () => object): Promise<string> =>
-    round(await medianOf(runs, () => timeTurn(dsh, conversation, parts(), call?.())))
+async function bootCost({ app }: World, dsh: Dsh): Promise<void> {
+  const env = { NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(MEMORY_PROBE)}` }
+  const boots: Sides<number[]> = { disconnect: [], connect: [] }
+  // The first pair creates the profile and fills Node's compile cache.
+  for (let boot = -1; boot < BOOTS; boot++) {
+    for (const [command, results] of Object.entries(boots)) {
+      await app.ok([command])
+      const start = performance.now()
+      const web = await dsh.web({ env })
+      const booted = [performance.now() - start, treeCpuMs(web.child.pid)]
+      await sleep(1000)
+      process.kill(web.child.pid, 'SIGUSR2')
+      while (!web.output().includes('memory {')) await once(web.child.all, 'data')
+      const { heapUsed, external, rss } = JSON.parse(/memory (.*)/.exec(web.output())![1]!) as NodeJS.MemoryUsage
+      if (boot >= 0) results.push([...booted, (heapUsed + external) / 1e6, rss / 1e6])
+      await web.stop()
+    }
+  }
+  printSides('Starting dsh web', ['Boot, wall', 'Boot, CPU', 'Live objects, MB', 'Resident, MB'], boots)
+}
+
+async function features({ app, inputs, random }: World, dsh: Dsh, web: Web): Promise<void> {
+  const chat = await web.newConversation()
+  const time = async (runs: number, parts: () => unknown[], call?: () => object): Promise<string> => {
+    const times: number[] = []
+    for (let run = 0; run <= runs; run++) times.push(await timeTurn(dsh, web, chat, parts(), call?.()))
+    return round(median(times.slice(1)))
+  }
   const tool = (name: string, args: () => object): Promise<string> =>
     time(
       7,
@@ -94,6 +123,7 @@ async function features({ app, inputs, random }: World, dsh: Dsh, conversation: 
     [
       ['Text only', await time(21, () => ['Hello.'])],
       ['Pasted 1080p, uncached', await time(7, () => ['What is this?', imagePart(unseen(inputs.hd))])],
+      ['Pasted 1080p, cached', await time(7, () => ['What is this?', imagePart(inputs.hd.bytes)])],
       ['Pasted 4K, uncached', await time(7, () => ['What is this?', imagePart(unseen(inputs.uhd))])],
       [
         '`describe_image`, 1080p, uncached',
@@ -106,22 +136,21 @@ async function features({ app, inputs, random }: World, dsh: Dsh, conversation: 
   )
 }
 
-/** The plugin goes in and out of one running dsh, in rounds, so that the growing conversation favours neither side. */
-async function oldImages({ app, random }: World, dsh: Dsh, conversation: Conversation): Promise<void> {
+/** The plugin goes in and out of one running dsh, and each round goes on from a new fork of the same conversation. */
+async function oldImages(world: World, dsh: Dsh, web: Web): Promise<void> {
+  const chat = await web.newConversation()
   for (let turn = 0; turn < 100; turn++) {
-    await conversation.say(
-      sentence(random, 20),
-      ...(turn % 5 === 0 ? [imagePart(await screenshot(random, 640, 360))] : []),
-    )
+    const images = turn % 5 === 0 ? [imagePart(await screenshot(world.random, 640, 360))] : []
+    await timeTurn(dsh, web, chat, [sentence(world.random, 20), ...images])
   }
-  const times = { connect: [] as number[], disconnect: [] as number[] }
-  for (const command of ['connect', 'disconnect', 'disconnect', 'connect'] as const) {
-    await app.ok([command])
-    await sleep(3000)
-    for (let turn = 0; turn < TURNS / 2; turn++) times[command].push(await timeTurn(dsh, conversation, ['And then?']))
+  const turns: Sides<number[]> = { disconnect: [], connect: [] }
+  for (let pass = 0; pass < ROUNDS; pass++) {
+    for (const command of ['connect', 'disconnect', 'disconnect', 'connect'] as const) {
+      await plug(world, command)
+      const fork = web.conversation((await web.rpc('session.fork', { sessionId: chat.id })).sessionId)
+      await timeTurn(dsh, web, fork, ['Go on.'])
+      for (let turn = 0; turn < TURNS_A_ROUND; turn++) turns[command].push([await timeTurn(dsh, web, fork, ['And?'])])
+    }
   }
-  const [withPlugin, without] = [median(times.connect), median(times.disconnect)]
-  console.log(
-    `\nA text turn after 200 messages with 20 images: ${withPlugin.toFixed(1)} ms with the plugin, ${without.toFixed(1)} ms without.`,
-  )
+  printSides('A text turn after 200 messages with 20 images', ['From Send to the model’s request'], turns)
 }

@@ -17,7 +17,7 @@ describe.skipIf(process.platform !== 'linux')('the packed app (Linux only)', () 
     (await execa(program, args, { cwd: companion.work, extendEnv: false, env: companion.env })).stdout
   const cli = (...args) =>
     run(path.join(app, 'node_modules/node/bin/node'), path.join(app, 'out/cli/index.js'), ...args)
-  const list = (part) => readdirSync(path.join(app, part), { recursive: true }).sort()
+  const list = (part) => readdirSync(path.join(app, part), { recursive: true })
 
   beforeAll(async () => {
     folder = scratchFolder()
@@ -49,7 +49,7 @@ describe.skipIf(process.platform !== 'linux')('the packed app (Linux only)', () 
   })
 
   test('holds every part, and binaries for this platform alone', () => {
-    expect(list('out')).toEqual(readdirSync(path.join(appRoot, 'out'), { recursive: true }).sort())
+    expect(new Set(list('out'))).toEqual(new Set(readdirSync(path.join(appRoot, 'out'), { recursive: true })))
     expect(list('out')).toEqual(expect.arrayContaining(['THIRD-PARTY-NOTICES.txt', 'main/index.js', 'plugin/index.js']))
     expect(list('resources/tray')).toContain('ready.png')
     expect(list('node_modules/node')).toContain('LICENSE')

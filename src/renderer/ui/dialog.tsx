@@ -33,7 +33,10 @@ export function Dialog({ title, wide, footer, onClose, children }: DialogProps):
         </h2>
         <IconButton icon={X} label={t('close')} onClick={onClose} />
       </header>
-      <div className="stack">{children}</div>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must reach what scrolls */}
+      <div className="stack" tabIndex={0}>
+        {children}
+      </div>
       {footer && <footer className="row">{footer}</footer>}
     </dialog>
   )

@@ -142,5 +142,7 @@ describe.skipIf(!hasChromium)(`the pages ${SKIP_NOTE}`, () => {
     await follow(page, 'Read')
     await button(page, 'Try again').click()
     await button(page, 'Read again').waitFor()
+    expect(await page.getByRole('alert').count()).toBe(0)
+    expect((await service.call('history.list')).entries[0]).toMatchObject({ caller: 'window', kind: 'describe' })
   })
 })

@@ -70,14 +70,17 @@ describe.skipIf(!hasChromium)(`the drop window ${SKIP_NOTE}`, () => {
   })
 
   it('takes a picture that is dragged from a web page', async () => {
-    const source = `data:image/png;base64,${(await textPicture(['dragged'])).toString('base64')}`
+    const picture = await textPicture(['dragged'])
+    const source = `data:image/png;base64,${picture.toString('base64')}`
     await body.evaluate((element, src) => {
       const dataTransfer = new DataTransfer()
       dataTransfer.setData('text/uri-list', 'https://example.invalid/the-link-around-it')
       dataTransfer.setData('text/html', `<a href="https://example.invalid/"><img src="${src}"></a>`)
       element.dispatchEvent(new DragEvent('drop', { bubbles: true, cancelable: true, dataTransfer }))
     }, source)
-    await reading.getByText('A red door.').waitFor()
+    await button(reading, 'Read again').waitFor()
+    const [entry] = (await service.call('history.list')).entries
+    expect(entry.images).toMatchObject([{ id: createHash('sha256').update(picture).digest('hex') }])
   })
 
   it('keeps hostile Markdown as text', async () => {

@@ -20,10 +20,10 @@ export interface Reply {
   /** Between the pieces of a stream. */
   gapMs?: number
   /** What a stream does after its text, in place of ending well. An object is sent as a last event. */
-  midway?: 'hang' | 'drop' | 'end' | object
+  midway?: 'hang' | 'drop' | 'end' | 'end-late' | object
   /** False sends one JSON body even when a stream was asked for. */
   stream?: boolean
-  /** With `status` or `body`, exactly that is sent. */
+  /** With `status` or `body`, exactly that is sent: text and bytes as they are, anything else as JSON. */
   status?: number
   body?: unknown
   headers?: Record<string, string>
@@ -67,7 +67,7 @@ export async function respond(request: ProviderRequest, reply: Reply, response: 
   const send = ({ status = 200, body = { error: { message: `Failed with ${status}.` } }, headers }: Reply) => {
     const type = typeof body === 'string' ? 'text/html' : 'application/json'
     response.writeHead(status, { 'content-type': type, ...headers })
-    response.end(typeof body === 'string' ? body : JSON.stringify(body))
+    response.end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body))
   }
   const { api } = request
   if (reply.refuseKey)
@@ -95,7 +95,8 @@ export async function respond(request: ProviderRequest, reply: Reply, response: 
   if (reply.midway === 'hang') return
   if (reply.midway === 'drop') return void response.destroy()
   if (typeof reply.midway === 'object') await write(reply.midway)
-  if (!reply.midway) for (const event of closing) await write(event)
+  if (!reply.midway || reply.midway === 'end-late') for (const event of closing) await write(event)
+  if (reply.midway === 'end-late') await sleep(50)
   response.end()
 }
 

@@ -1,4 +1,4 @@
-import { isIPv4 } from 'node:net'
+import { BlockList, isIPv4 } from 'node:net'
 
 export interface Proxy {
   /** May hold a password. */
@@ -50,5 +50,20 @@ function isExempt({ hostname, port, protocol }: URL, list: string): boolean {
   return list
     .toLowerCase()
     .split(/[\s,]+/)
-    .some((entry) => entry === '*' || (entry && hosts.some((host) => host.endsWith(`.${entry.replace(/^\*?\./, '')}`))))
+    .filter(Boolean)
+    .some(
+      (entry) =>
+        entry === '*' ||
+        inSubnet(hostname, entry) ||
+        hosts.some((host) => host.endsWith(`.${entry.replace(/^\*?\./, '')}`)),
+    )
+}
+
+/** An entry such as `192.168.0.0/16`, which is how people exempt a model server in their own network. */
+function inSubnet(hostname: string, entry: string): boolean {
+  const [, network = '', bits] = /^(.+)\/([12]?\d|3[0-2])$/.exec(entry) ?? []
+  if (!isIPv4(network)) return false
+  const subnet = new BlockList()
+  subnet.addSubnet(network, Number(bits))
+  return subnet.check(hostname)
 }

@@ -14,11 +14,15 @@ interface ErrorFields {
   type?: unknown
   status?: unknown
   message?: unknown
+  msg?: unknown
+  detail?: unknown
 }
 
 interface ErrorBody extends ErrorFields {
   error?: ErrorFields | string | null
   base_resp?: { status_code?: number; status_msg?: string }
+  choices?: unknown
+  data?: unknown
 }
 
 type Codes = Partial<Record<Reason, (string | number)[]>>
@@ -80,8 +84,8 @@ const QUOTE_LENGTH = 300
 
 /** Whether a body that came with HTTP 200, or inside a stream, is an error all the same. */
 export function isErrorBody(body: unknown): boolean {
-  const { error, base_resp: minimax } = unwrap(body)
-  return Boolean(error || minimax?.status_code)
+  const { error, base_resp: minimax, code, choices, data } = unwrap(body)
+  return Boolean(error || minimax?.status_code || (code && !choices && !data))
 }
 
 /** The one place where a provider's error gets its class. `clean` hides keys, which must happen before the cut. */
@@ -94,8 +98,8 @@ export function classify(
   const error = typeof whole.error === 'string' ? { message: whole.error } : (whole.error ?? whole)
   const code = asText(minimax?.status_code ?? error.code)
   const message =
-    asText(minimax?.status_msg ?? error.message) ||
-    (typeof body === 'string' ? body.replaceAll(/<[^<>]*>/g, ' ') : JSON.stringify(body))
+    asText(minimax?.status_msg ?? error.message ?? whole.msg ?? whole.detail) ||
+    (typeof body === 'string' ? gistOf(body) : JSON.stringify(body))
   const words = [code, asText(error.type), asText(error.status), message].join(' ').slice(0, 2000)
   // OpenRouter and Gemini repeat the HTTP status as the code, also where the real status is 200.
   const meant = status < 300 && /^[45]\d\d$/.test(code) ? Number(code) : status
@@ -136,6 +140,11 @@ function byStatus(status: number, isJson: boolean, words: string): Reason {
 function unwrap(body: unknown): ErrorBody {
   const first: unknown = Array.isArray(body) ? body[0] : body
   return typeof first === 'object' && first !== null ? first : {}
+}
+
+/** An error page starts with styles and scripts, and says what is wrong in its title. */
+function gistOf(page: string): string {
+  return /<title>([^<]+)/i.exec(page)?.[1] ?? page.replaceAll(/<[^<>]*>/g, ' ')
 }
 
 function asText(value: unknown): string {

@@ -60,6 +60,10 @@ export class Health {
     return this.#key(key).barredUntil.get(model) ?? 0
   }
 
+  liftBar({ model, key }: Route): void {
+    this.#key(key).barredUntil.delete(model)
+  }
+
   keyState(key: string | undefined, models: string[]): Extract<KeyInfo['state'], 'ready' | 'dead' | 'spent'> {
     const { dead, spentUntil } = this.#key(key)
     if (dead) return 'dead'

@@ -96,6 +96,21 @@ describe('a silent provider', () => {
     ])
   })
 
+  test('is not taken for busy because it sends empty chunks', async () => {
+    await addBoth({ waitSeconds: 0.3 })
+    first.next({ text: Array(10_000).fill(''), gapMs: 20 })
+    const reading = await ask()
+    expect(outline(reading)).toEqual(['first:cancelled', 'second:ok'])
+    expect(reading.attempts[0].error).toMatch(/^Nothing came/)
+  })
+
+  test('that thinks without end leaves the last third of the time to the next', async () => {
+    await addBoth({ waitSeconds: 3600 })
+    await set('vision.deadlineSeconds', 3)
+    first.next({ text: ['<think>', ...Array.from({ length: 10_000 }, (_, step) => `${step} `)], gapMs: 20 })
+    expect(outline(await ask())).toEqual(['first:cancelled', 'second:ok'])
+  })
+
   test('is given longer once that is known to be usual for it', async () => {
     await addBoth({ waitSeconds: 0.05 })
     second.always({ hang: true })
@@ -168,12 +183,15 @@ describe('a rate limit', () => {
     expect(first.calls[1].receivedAt - first.calls[0].receivedAt).toBeGreaterThanOrEqual(1000)
   })
 
-  test('that outlasts the deadline keeps later calls away too, and they say why', async () => {
+  test('that outlasts the deadline keeps later calls away, and they say why, until a test passes', async () => {
     await first.addTo(companion)
     first.next({ ...errors.rateLimited, headers: { 'retry-after': '3600' } })
     await ask()
     expect((await ask()).notes[0]).toMatch(/asked not to be called for another \d+ s/)
     expect(first.calls).toHaveLength(1)
+
+    await client.call('providers.test', { id: 'stand-in' })
+    expect((await ask()).source).toBe('provider')
   })
 })
 

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib'
 import sharp from 'sharp'
 import { describe, expect, test } from 'vitest'
 import { textPicture } from '../../support/pictures.ts'
@@ -46,12 +47,6 @@ describe('OpenAI-style presets', () => {
     expect(first.calls.map(({ body }) => 'max_completion_tokens' in body)).toEqual([false, true, true])
   })
 
-  test('a server that answers a stream with one body is understood', async () => {
-    await first.addTo(companion)
-    first.next({ text: '\n\nWhole.', stream: false })
-    expect(await ask()).toMatchObject({ text: 'Whole.', complete: true })
-  })
-
   test("an image is fitted to each provider's own limits", async () => {
     await addBoth({}, { maxImageSide: 400 })
     first.next(errors.server)
@@ -60,6 +55,73 @@ describe('OpenAI-style presets', () => {
       [first, second].map(async ({ calls }) => (await sharp(calls[0].images[0]).metadata()).width),
     )
     expect(widths).toEqual([640, 400])
+  })
+})
+
+describe('servers that bend the protocol', () => {
+  const whole = (content, finish = 'stop') =>
+    JSON.stringify({ choices: [{ message: { content }, finish_reason: finish }] })
+  const events = `: busy\r\n\r\ndata:${whole('发票')}\r\n\r\ndata: {"choices":[],"usage":{}}\r\n\r\ndata: [DONE]`
+  const asStream = { 'content-type': 'text/event-stream' }
+  const gzip = { 'content-encoding': 'gzip' }
+  const chat = () => client.call('vision.chat', { text: 'Hello' })
+
+  test.each([
+    ['one body for a stream', { body: whole('\n\n发票') }],
+    ['one body called a stream, after comments', { body: `: busy\n\n: busy\n\n${whole('发票')}`, headers: asStream }],
+    ['a stream with CRLF, comments and a last chunk of usage', { body: events, headers: asStream }],
+    ['a stream called JSON', { body: events, headers: { 'content-type': 'application/json' } }],
+    ['gzip', { body: gzipSync(events), headers: { ...asStream, ...gzip } }],
+    [
+      'content in parts',
+      {
+        body: whole([
+          { type: 'reasoning', text: 'Hm.' },
+          { type: 'text', text: '发票' },
+        ]),
+      },
+    ],
+  ])('are understood when they send %s', async (_name, reply) => {
+    await first.addTo(companion)
+    first.next(reply)
+    expect(await chat()).toMatchObject({ text: '发票', complete: true })
+  })
+
+  test.each([
+    ['Insufficient Balance', { body: { error: { message: 'Insufficient Balance' } }, headers: asStream }],
+    ['(code 1001): 未收到参数', { body: { code: 1001, msg: '未收到参数', success: false } }],
+    ['spent (HTTP 402): Pay first', { status: 402, body: gzipSync('{"detail":"Pay first"}'), headers: gzip }],
+    [
+      '(HTTP 502): Bad gateway',
+      { status: 502, body: `<style>${'p{margin:0}'.repeat(50)}</style><title>Bad gateway</title>` },
+    ],
+    ['failed midway', { body: whole('Half an', 'insufficient_system_resource') }],
+    ['was empty', { body: ': busy\n\n', headers: asStream }],
+    ['broke off', { body: 'no gzip', headers: gzip }],
+  ])('fail with "%s"', async (words, reply) => {
+    await first.addTo(companion)
+    first.next(reply)
+    await expect(chat()).rejects.toThrow(words)
+  })
+
+  test('are found under /v1 when their address lacks it, and are then asked there at once', async () => {
+    await first.addTo(companion, { baseUrl: `${first.origin}/gateway/` })
+    first.always(({ url }) => (url.includes('/v1/') ? {} : { body: '<html>Welcome</html>' }))
+    await chat()
+    await chat()
+    expect(first.calls.map(({ url }) => url.replace('/chat/completions', ''))).toEqual([
+      '/gateway',
+      '/gateway/v1',
+      '/gateway/v1',
+    ])
+  })
+
+  test('keep their connection when they end a stream after its [DONE]', async () => {
+    await first.addTo(companion)
+    first.always({ midway: 'end-late' })
+    await chat()
+    await expect.poll(() => first.state.running).toBe(0)
+    expect(first.calls[0].cancelled).toBe(false)
   })
 })
 

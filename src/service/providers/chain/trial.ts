@@ -29,6 +29,8 @@ export class Trial {
   readonly provider: Provider
   readonly route: Route
   pace: Pace = 'lively'
+  /** Whether any of the answer has come, and not only reasoning. */
+  hasSpoken = false
   /** Absent for an attempt that was given up before anything was sent. */
   record: Attempt | undefined
   readonly #parts: ProviderParts
@@ -58,8 +60,9 @@ export class Trial {
     return this.#stopper.signal
   }
 
-  get isUnsent(): boolean {
-    return !this.#sentAt
+  /** Undefined while it waits in the queue. */
+  get sentAt(): number | undefined {
+    return this.#sentAt
   }
 
   async run<Result>(perform: (trial: Trial) => Promise<Result>): Promise<TrialOutcome<Result>> {
@@ -110,6 +113,7 @@ export class Trial {
   }
 
   say(text: string): void {
+    this.hasSpoken = true
     if (!this.signal.aborted) this.#watcher.onText?.(text)
   }
 

@@ -56,6 +56,7 @@ export const anthropic: Driver = {
       { path: '/v1/messages', headers: headersOf(link), body },
       (event) => {
         const { delta, message, usage = message?.usage } = event
+        if (delta || event.content_block) link.alive()
         stop = event.stop_reason ?? delta?.stop_reason ?? stop
         ending.inputTokens = usage?.input_tokens || ending.inputTokens
         ending.outputTokens = usage?.output_tokens || ending.outputTokens

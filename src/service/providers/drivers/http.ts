@@ -18,6 +18,7 @@ export interface ApiRequest {
 
 /** A stream of one token an event is some hundred times the size of its text. */
 const MAX_REPLY_BYTES = 32_000_000
+const LINGER_MS = 1000
 
 export function toBase64({ data }: EncodedImage): string {
   return Buffer.from(data.buffer, data.byteOffset, data.length).toString('base64')
@@ -29,36 +30,47 @@ export function toDataUrl(image: EncodedImage): string {
 
 export async function requestJson<Body>(link: Link, request: ApiRequest): Promise<Body> {
   const response = await send(link, request)
-  return toBody(link, response, await readText(link, response))
+  let text = ''
+  for await (const chunk of chunksOf(link, response)) text += chunk
+  return toBody(link, response, text)
 }
 
-/** Gives each event to `onEvent`, or the one JSON body of a provider that did not stream. False if it ended early. */
+/**
+ * Gives each event to `onEvent`, or the one JSON body of a provider that did not stream. False if it ended early.
+ * The content type is not asked, since gateways send either form under the other's name.
+ */
 export async function requestEvents<Event>(
   link: Link,
   request: ApiRequest,
   onEvent: (event: Event) => void,
 ): Promise<boolean> {
   const response = await send(link, request)
-  if (response.statusCode !== 200 || !String(response.headers['content-type']).includes('text/event-stream')) {
-    onEvent(toBody(link, response, await readText(link, response)))
-    return true
-  }
+  let whole = ''
+  let streams = false
   let done = false
   const parser = createParser({
-    // Comments and pings only hold the line open, which an overloaded provider can do for minutes.
     onEvent({ event, data }) {
-      if (data.trim() === '[DONE]') done = true
-      if (done || event === 'ping' || data.trim() === '') return
-      link.alive()
-      onEvent(toBody(link, response, data))
+      if (event === 'ping' || data.trim() === '') return
+      if (!streams) link.alive()
+      streams = true
+      done ||= data.trim() === '[DONE]'
+      if (!done) onEvent(toBody(link, response, data))
     },
   })
-  for await (const chunk of chunksOf(link, response)) {
-    parser.feed(chunk)
-    if (done) return true
+  try {
+    for await (const chunk of chunksOf(link, response)) {
+      if (!streams) whole += chunk
+      parser.feed(chunk)
+      if (done) return true
+    }
+  } finally {
+    // A reply that is read to its end leaves the connection open for the next request.
+    if (done) response.body.dump({ limit: MAX_REPLY_BYTES, signal: AbortSignal.timeout(LINGER_MS) }).catch(() => {})
+    else response.body.on('error', () => {}).destroy()
   }
   parser.feed('\n\n')
-  return done
+  if (!streams) onEvent(toBody(link, response, whole.replace(/^(\s*:.*)+/, '')))
+  return done || !streams
 }
 
 async function send(
@@ -88,21 +100,15 @@ async function* chunksOf({ signal }: Link, { body }: Incoming): AsyncGenerator<s
   const decoder = new TextDecoder()
   let length = 0
   try {
-    for await (const bytes of body as AsyncIterable<Buffer>) {
+    for await (const bytes of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       length += bytes.length
-      if (length > MAX_REPLY_BYTES) throw new Error('it does not end')
+      if (length > MAX_REPLY_BYTES) body.destroy(new Error('it does not end'))
       yield decoder.decode(bytes, { stream: true })
     }
   } catch (error) {
     signal.throwIfAborted()
     throw new ProviderFailure('server', `The reply broke off: ${messageOf(error)}`)
   }
-}
-
-async function readText(link: Link, response: Incoming): Promise<string> {
-  let text = ''
-  for await (const chunk of chunksOf(link, response)) text += chunk
-  return text
 }
 
 function toBody<Body>(
@@ -121,10 +127,7 @@ function toBody<Body>(
   if (status < 300 && body && !isErrorBody(body)) return body as Body
   if (status < 300 && text.trim() === '') throw new ProviderFailure('empty', 'The reply was empty.')
   if (status < 300 && !body)
-    throw new ProviderFailure(
-      'wrong_address',
-      'The reply is not JSON. The base URL may be that of a web page, or lack its /v1.',
-    )
+    throw new ProviderFailure('wrong_address', 'The reply is not JSON. The base URL may be that of a web page.')
 
   const retryAfter = [headers['retry-after']].flat()[0]
   const failure = classify({ kind: endpoint.kind, status, body: body ?? text, retryAfter }, (words) =>

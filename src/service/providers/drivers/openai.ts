@@ -4,7 +4,7 @@ import { requestEvents, requestJson, toBase64, toDataUrl } from './http.ts'
 import type { Driver, Ending, Endpoint, Exchange, Link, Part } from './types.ts'
 
 interface Delta {
-  content?: string | { text?: string }[] | null
+  content?: string | { type?: string; text?: string }[] | null
   reasoning?: string | null
   reasoning_content?: string | null
   refusal?: string | null
@@ -26,6 +26,14 @@ interface ModelRow {
 /** Optional fields that a model has refused by name, so that they are not sent to it again. */
 const refusedFields = new Map<string, string[]>()
 
+/** Base URLs that were given without the `/v1` under which their server answers. */
+const lackingVersion = new Set<string>()
+
+/** Finish reasons that spoil a reply. Each vendor has words of its own, and gateways pass them on. */
+const FILTERED = /content_filter|sensitive|safety|recitation/i
+const BROKEN = /error|abort|insufficient_system_resource/i
+const CUT_OFF = /length|max_tokens|context_window/i
+
 /** Gemini 3 refuses a past tool call without the signature of its thinking, or this documented stand-in. */
 const GEMINI_SIGNATURE = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } }
 
@@ -39,7 +47,7 @@ export const openai: Driver = {
     for (;;) {
       const fields = optionalFields(link.endpoint, exchange, refused)
       try {
-        const ending = await complete(link, exchange, fields, onText)
+        const ending = await atApiRoot(link, (root) => complete(link, root, exchange, fields, onText))
         refusedFields.set(route, refused)
         return ending
       } catch (error) {
@@ -52,13 +60,31 @@ export const openai: Driver = {
   },
 
   async models(link) {
-    const { data } = await requestJson<{ data?: ModelRow[] | null }>(link, { path: '/models' })
-    if (data === undefined) throw new ProviderFailure('wrong_address', 'The reply holds no list of models.')
+    const data = await atApiRoot(link, async (root) => {
+      const list = await requestJson<{ data?: ModelRow[] | null }>(link, { path: `${root}/models` })
+      if (list.data === undefined) throw new ProviderFailure('wrong_address', 'The reply holds no list of models.')
+      return list.data
+    })
     return (data ?? []).map(({ id, architecture, input_modalities: inputs = architecture?.input_modalities }) => ({
       id: id.replace(/^models\//, ''),
       sees: inputs?.includes('image'),
     }))
   },
+}
+
+/** Some tools want an address with `/v1` and some without, and some servers have none, so only asking tells. */
+async function atApiRoot<Reply>(
+  { endpoint: { baseUrl } }: Link,
+  request: (root: string) => Promise<Reply>,
+): Promise<Reply> {
+  if (lackingVersion.has(baseUrl)) return request('/v1')
+  const isAbsent = (error: unknown): boolean => error instanceof ProviderFailure && error.reason === 'wrong_address'
+  return request('').catch(async (error: unknown) => {
+    if (!isAbsent(error) || /[^/]\/v\d/.test(baseUrl)) throw error
+    const reply = await request('/v1').catch((second: unknown) => Promise.reject(isAbsent(second) ? error : second))
+    lackingVersion.add(baseUrl)
+    return reply
+  })
 }
 
 function optionalFields(
@@ -77,6 +103,7 @@ function optionalFields(
 
 async function complete(
   link: Link,
+  root: string,
   exchange: Exchange,
   fields: Record<string, unknown>,
   onText: (text: string) => void,
@@ -87,7 +114,7 @@ async function complete(
     : undefined
   const body = { model, messages: toMessages(endpoint, exchange), tools, stream: endpoint.stream, ...fields }
   // SenseNova's older API is given by its whole address.
-  const path = endpoint.baseUrl.endsWith('/chat-completions') ? '' : '/chat/completions'
+  const path = endpoint.baseUrl.endsWith('/chat-completions') ? '' : `${root}/chat/completions`
 
   const toolCalls: ToolCall[] = []
   const ending: Ending = { toolCalls }
@@ -97,13 +124,16 @@ async function complete(
     const choice = choices?.[0]
     const { content, reasoning, reasoning_content, refusal, tool_calls } = choice?.delta ?? choice?.message ?? {}
     finish = choice?.finish_reason || finish
-    if (refusal || finish === 'content_filter' || finish === 'sensitive') {
+    if (refusal || FILTERED.test(finish)) {
       throw new ProviderFailure('moderation', "The provider's content filter stopped the reply.")
     }
+    if (content || reasoning || reasoning_content || tool_calls?.length) link.alive()
     ending.reasoned ||= Boolean(reasoning || reasoning_content)
     ending.inputTokens = usage?.prompt_tokens ?? ending.inputTokens
     ending.outputTokens = usage?.completion_tokens ?? ending.outputTokens
-    if (content) onText(typeof content === 'string' ? content : content.map(({ text = '' }) => text).join(''))
+    for (const { type = 'text', text } of Array.isArray(content) ? content : [{ text: content }]) {
+      if (text && !/reason|think/.test(type)) onText(text)
+    }
     for (const { index = 0, id, function: piece } of tool_calls ?? []) {
       let call = openCalls.get(index)
       // Some servers number every call 0, and only a new id shows that another has begun.
@@ -116,9 +146,8 @@ async function complete(
       call.arguments += piece?.arguments ?? ''
     }
   })
-  if (finish === 'error' || finish === 'network_error')
-    throw new ProviderFailure('server', 'The provider failed midway.')
-  return { ...ending, cutOff: finish === 'length' || (!finish && !ended) }
+  if (BROKEN.test(finish)) throw new ProviderFailure('server', 'The provider failed midway.')
+  return { ...ending, cutOff: CUT_OFF.test(finish) || (!finish && !ended) }
 }
 
 function toMessages({ imageMode, kind }: Endpoint, { system, messages }: Exchange): unknown[] {

@@ -29,7 +29,7 @@ export interface Link {
   model: string
   key?: string
   signal: AbortSignal
-  /** Called whenever the provider shows that it is at work on the answer. */
+  /** Shows that the answer grows. Comments, pings and empty chunks do not: a stuck gateway sends them for minutes. */
   alive: () => void
 }
 

@@ -171,6 +171,7 @@ class Examination {
     const outcome = await trial.run(perform)
     clearTimeout(timer)
     signal.removeEventListener('abort', cancel)
+    if ('result' in outcome) health.liftBar(trial.route)
     if (trial.record) this.#attempts.push(trial.record)
     signal.throwIfAborted()
     return 'failure' in outcome ? outcome.failure : undefined

@@ -18,6 +18,8 @@ test.each([
   ['https://api.test', { env: { ...env, no_proxy: 'api.test:443' } }, undefined],
   ['https://myapi.test', { env: { ...env, NO_PROXY: 'api.test,' } }, 'http://env.test:1'],
   ['https://api.test', { env: { ...env, NO_PROXY: '*' } }, undefined],
+  ['https://192.168.1.20', { env: { ...env, NO_PROXY: '10.0.0.0/8,192.168.0.0/16' } }, undefined],
+  ['https://api.test', { env: { ...env, NO_PROXY: '10.0.0.0/8,10.0.0.0/99,::1/128' } }, 'http://env.test:1'],
   ['https://localhost:8443', { env, system, setting: 'http://own.test:3' }, undefined],
 ])('%s with %j goes through %s', (target, choices, name) => {
   expect(chooseProxy(new URL(target), choices)?.name).toBe(name)

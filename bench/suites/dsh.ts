@@ -1,6 +1,9 @@
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createDsh, imagePart } from '../../tests/support/dsh.ts'
+import { textOf } from '../../tests/support/model-server.ts'
 import { screenshot, sentence, unseen, withDialog } from '../inputs.ts'
 import { median, printTable, round } from '../measure.ts'
 import { treeCpuMs } from '../processes.ts'
@@ -8,12 +11,17 @@ import type { World } from '../world.ts'
 
 type Dsh = Awaited<ReturnType<typeof createDsh>>
 type Web = Awaited<ReturnType<Dsh['web']>>
-type Conversation = ReturnType<Web['conversation']>
-type Sides<Value> = Record<'disconnect' | 'connect', Value[]>
+type Pair<Value> = [connected: Value, plain: Value]
 
-const BOOTS = 9
-const ROUNDS = 4
-const TURNS_A_ROUND = 15
+interface Chat {
+  dsh: Dsh
+  web: Web
+  id: string
+}
+
+const BOOTS = 15
+const FORKS = 10
+const TURNS_A_FORK = 15
 
 /** Loaded into dsh, since until garbage is collected its memory swings by far more than the plugin takes. */
 const MEMORY_PROBE = `process.on('SIGUSR2', () => {
@@ -22,135 +30,143 @@ const MEMORY_PROBE = `process.on('SIGUSR2', () => {
 })`
 
 export async function dshSuite(world: World): Promise<void> {
-  const dsh = await createDsh(world.app)
+  const { app } = world
+  const homes: Pair<Dsh> = [await createDsh(app), await createDsh(app, { DSH_HOME: path.join(app.root, 'plain') })]
   try {
-    await bootCost(world, dsh)
-    const web = await dsh.web()
-    await plug(world, 'connect')
-    await features(world, dsh, web)
-    await oldImages(world, dsh, web)
+    await app.ok(['connect'])
+    await bootCost(homes)
+    const chats = (await Promise.all(homes.map(openChat))) as Pair<Chat>
+    await oldImages(world, chats)
+    await features(world, { ...chats[0], id: (await chats[0].web.newConversation()).id })
   } finally {
-    await dsh.close()
-    await world.app.ok(['disconnect'])
+    await Promise.all(homes.map((dsh) => dsh.close()))
+    await app.ok(['disconnect'])
   }
 }
 
-/** Ends when the running dsh has loaded or unloaded the plugin. */
-async function plug({ app }: World, command: 'connect' | 'disconnect'): Promise<void> {
-  await app.ok([command])
-  while ((await app.client.call('plugin.list', {})).length !== Number(command === 'connect')) await sleep(50)
+async function openChat(dsh: Dsh): Promise<Chat> {
+  const web = await dsh.web()
+  return { dsh, web, id: (await web.newConversation()).id }
 }
 
-/** From the prompt to the arrival of the turn's last request at the model. */
-async function timeTurn(
-  { model }: Dsh,
-  web: Web,
-  chat: Conversation,
-  parts: unknown[],
-  call?: object,
-): Promise<number> {
-  const arrival = Promise.withResolvers<number>()
+/** From the prompt to the arrival of the turn's last request at the model: wall time, and that of dsh's main thread. */
+async function timeTurn({ dsh: { model }, web, id }: Chat, parts: unknown[], call?: object): Promise<number[]> {
+  const clocks = (): number[] => [
+    performance.now(),
+    Number.parseInt(readFileSync(`/proc/${web.child.pid}/schedstat`, 'utf8')) / 1e6,
+  ]
+  const arrival = Promise.withResolvers<number[]>()
   model.reset()
   model.script(...(call ? [{ calls: [call] }] : []), () => {
-    arrival.resolve(performance.now())
+    arrival.resolve(clocks())
     return { text: 'ok' }
   })
-  const sentAt = performance.now()
-  await chat.prompt(...parts)
-  const time = (await arrival.promise) - sentAt
-  const newest = JSON.stringify(model.requests.at(-1).body.messages.at(-1))
-  if (/"Error|\\"ok\\":false|unread\]|provisional\]/.test(newest)) throw new Error(`The turn went wrong: ${newest}`)
+  const sent = clocks()
+  await web.conversation(id).prompt(...parts)
+  const times = (await arrival.promise).map((time, clock) => time - sent[clock]!)
+  const newest = textOf(model.requests.at(-1).body.messages.at(-1))
+  if (/^Error|"ok":false|unread\]|provisional\]/.test(newest)) throw new Error(`The turn went wrong: ${newest}`)
   // Reading the whole history would leave dsh garbage to collect during the next turn.
-  while (
-    !JSON.stringify(await web.rpc('session.history', { sessionId: chat.id, maxMessages: 1 })).includes('turn/end')
-  );
-  return time
+  while (!JSON.stringify(await web.rpc('session.history', { sessionId: id, maxMessages: 1 })).includes('turn/end'));
+  return times
 }
 
-function printSides(title: string, header: string[], sides: Sides<number[]>): void {
-  const medians = (runs: number[][]): number[] => header.map((_, column) => median(runs.map((run) => run[column]!)))
-  const [without, withPlugin] = [medians(sides.disconnect), medians(sides.connect)]
+/** Back to back and in alternating order, so that other load on the machine falls on both alike. */
+async function timeBoth<Side>(
+  sides: Pair<Side>,
+  run: number,
+  time: (side: Side) => Promise<number[]>,
+): Promise<Pair<number[]>> {
+  const results: Pair<number[]> = [[], []]
+  for (const side of run % 2 ? [1, 0] : [0, 1]) results[side] = await time(sides[side]!)
+  return results
+}
+
+function printPairs(title: string, header: string[], pairs: Pair<number[]>[]): void {
+  const row = (of: (connected: number, plain: number) => number): string[] =>
+    header.map((_, column) => round(median(pairs.map(([connected, plain]) => of(connected[column]!, plain[column]!)))))
   printTable(
     title,
     ['', ...header],
     [
-      ['Without the plugin', ...without.map(round)],
-      ['With it', ...withPlugin.map(round)],
-      ['Added', ...withPlugin.map((value, column) => round(value - without[column]!))],
+      ['Without the plugin', ...row((_, plain) => plain)],
+      ['With it', ...row((connected) => connected)],
+      [`Added, median of ${pairs.length} pairs`, ...row((connected, plain) => connected - plain)],
     ],
   )
 }
 
-async function bootCost({ app }: World, dsh: Dsh): Promise<void> {
+async function boot(dsh: Dsh): Promise<number[]> {
   const env = { NODE_OPTIONS: `--expose-gc --import=data:text/javascript,${encodeURIComponent(MEMORY_PROBE)}` }
-  const boots: Sides<number[]> = { disconnect: [], connect: [] }
-  // The first pair creates the profile and fills Node's compile cache.
-  for (let boot = -1; boot < BOOTS; boot++) {
-    for (const [command, results] of Object.entries(boots)) {
-      await app.ok([command])
-      const start = performance.now()
-      const web = await dsh.web({ env })
-      const booted = [performance.now() - start, treeCpuMs(web.child.pid)]
-      await sleep(1000)
-      process.kill(web.child.pid, 'SIGUSR2')
-      while (!web.output().includes('memory {')) await once(web.child.all, 'data')
-      const { heapUsed, external, rss } = JSON.parse(/memory (.*)/.exec(web.output())![1]!) as NodeJS.MemoryUsage
-      if (boot >= 0) results.push([...booted, (heapUsed + external) / 1e6, rss / 1e6])
-      await web.stop()
-    }
-  }
-  printSides('Starting dsh web', ['Boot, wall', 'Boot, CPU', 'Live objects, MB', 'Resident, MB'], boots)
+  const start = performance.now()
+  const web = await dsh.web({ env })
+  const times = [performance.now() - start, treeCpuMs(web.child.pid)]
+  await sleep(500)
+  process.kill(web.child.pid, 'SIGUSR2')
+  while (!web.output().includes('memory {')) await once(web.child.all, 'data')
+  const { heapUsed, external, rss } = JSON.parse(/memory (.*)/.exec(web.output())![1]!) as NodeJS.MemoryUsage
+  await web.stop()
+  return [...times, (heapUsed + external) / 1e6, rss / 1e6]
 }
 
-async function features({ app, inputs, random }: World, dsh: Dsh, web: Web): Promise<void> {
-  const chat = await web.newConversation()
-  const time = async (runs: number, parts: () => unknown[], call?: () => object): Promise<string> => {
-    const times: number[] = []
-    for (let run = 0; run <= runs; run++) times.push(await timeTurn(dsh, web, chat, parts(), call?.()))
-    return round(median(times.slice(1)))
+async function bootCost(homes: Pair<Dsh>): Promise<void> {
+  const pairs: Pair<number[]>[] = []
+  for (let run = 0; run <= BOOTS; run++) pairs.push(await timeBoth(homes, run, boot))
+  // The first boot of a home creates its profile.
+  printPairs('Starting dsh web', ['Wall', 'CPU', 'Live objects, MB', 'Resident, MB'], pairs.slice(1))
+}
+
+/** The plain dsh takes no image, so it is sent the text that the other's model got. */
+async function oldImages({ random }: World, chats: Pair<Chat>): Promise<void> {
+  const [connected, plain] = chats
+  for (let turn = 0; turn < 100; turn++) {
+    const words = sentence(random, 20)
+    const images = turn % 5 === 0 ? [imagePart(await screenshot(random, 640, 360))] : []
+    await timeTurn(connected, [words, ...images])
+    const said = connected.dsh.model.requests[0].body.messages.map(textOf) as string[]
+    await timeTurn(plain, [said.findLast((text) => text.startsWith(words))])
   }
-  const tool = (name: string, args: () => object): Promise<string> =>
+  const fork = async (chat: Chat): Promise<Chat> => ({
+    ...chat,
+    id: (await chat.web.rpc('session.fork', { sessionId: chat.id })).sessionId,
+  })
+  const pairs: Pair<number[]>[] = []
+  for (let count = 0; count < FORKS; count++) {
+    const forks = (await Promise.all(chats.map(fork))) as Pair<Chat>
+    for (let run = 0; run < TURNS_A_FORK; run++) {
+      pairs.push(await timeBoth(forks, pairs.length, (chat) => timeTurn(chat, ['And then?'])))
+    }
+  }
+  printPairs('A text turn after 200 messages with 20 images', ['Wall', 'CPU of dsh’s main thread'], pairs)
+}
+
+async function features({ app, inputs, random }: World, chat: Chat): Promise<void> {
+  const time = async (parts: () => unknown[], call?: () => object): Promise<string[]> => {
+    const runs: number[][] = []
+    for (let run = 0; run < 8; run++) runs.push(await timeTurn(chat, parts(), call?.()))
+    return [0, 1].map((clock) => round(median(runs.slice(1).map((times) => times[clock]!))))
+  }
+  const paste = (bytes: () => Buffer): Promise<string[]> => time(() => ['What is this?', imagePart(bytes())])
+  const tool = (name: string, args: () => object): Promise<string[]> =>
     time(
-      7,
       () => ['Go on.'],
       () => ({ name, args: args() }),
     )
   const image = inputs.hd.file
   const after = (await app.client.putImage(await withDialog(inputs.hd.bytes), 'after.png')).id
+  const question = (): string => sentence(random, 6)
   printTable(
     'Through dsh, from Send to the model’s request',
-    ['Turn', 'Wall'],
+    ['Turn', 'Wall', 'CPU of dsh’s main thread'],
     [
-      ['Text only', await time(21, () => ['Hello.'])],
-      ['Pasted 1080p, uncached', await time(7, () => ['What is this?', imagePart(unseen(inputs.hd))])],
-      ['Pasted 1080p, cached', await time(7, () => ['What is this?', imagePart(inputs.hd.bytes)])],
-      ['Pasted 4K, uncached', await time(7, () => ['What is this?', imagePart(unseen(inputs.uhd))])],
-      [
-        '`describe_image`, 1080p, uncached',
-        await tool('describe_image', () => ({ image, prompt: sentence(random, 6) })),
-      ],
-      ['`image_read_text`, 1080p, cached', await tool('image_read_text', () => ({ image }))],
-      ['`image_compare`, 1080p', await tool('image_compare', () => ({ before: image, after }))],
-      ['`web_search`', await tool('web_search', () => ({ queries: [sentence(random, 6)] }))],
+      ['Text only', ...(await time(() => ['Hello.']))],
+      ['Pasted 1080p, uncached', ...(await paste(() => unseen(inputs.hd)))],
+      ['Pasted 1080p, cached', ...(await paste(() => inputs.hd.bytes))],
+      ['Pasted 4K, uncached', ...(await paste(() => unseen(inputs.uhd)))],
+      ['`describe_image`, 1080p, uncached', ...(await tool('describe_image', () => ({ image, prompt: question() })))],
+      ['`image_read_text`, 1080p, cached', ...(await tool('image_read_text', () => ({ image })))],
+      ['`image_compare`, 1080p', ...(await tool('image_compare', () => ({ before: image, after })))],
+      ['`web_search`', ...(await tool('web_search', () => ({ queries: [question()] })))],
     ],
   )
-}
-
-/** The plugin goes in and out of one running dsh, and each round goes on from a new fork of the same conversation. */
-async function oldImages(world: World, dsh: Dsh, web: Web): Promise<void> {
-  const chat = await web.newConversation()
-  for (let turn = 0; turn < 100; turn++) {
-    const images = turn % 5 === 0 ? [imagePart(await screenshot(world.random, 640, 360))] : []
-    await timeTurn(dsh, web, chat, [sentence(world.random, 20), ...images])
-  }
-  const turns: Sides<number[]> = { disconnect: [], connect: [] }
-  for (let pass = 0; pass < ROUNDS; pass++) {
-    for (const command of ['connect', 'disconnect', 'disconnect', 'connect'] as const) {
-      await plug(world, command)
-      const fork = web.conversation((await web.rpc('session.fork', { sessionId: chat.id })).sessionId)
-      await timeTurn(dsh, web, fork, ['Go on.'])
-      for (let turn = 0; turn < TURNS_A_ROUND; turn++) turns[command].push([await timeTurn(dsh, web, fork, ['And?'])])
-    }
-  }
-  printSides('A text turn after 200 messages with 20 images', ['From Send to the model’s request'], turns)
 }

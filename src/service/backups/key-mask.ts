@@ -3,7 +3,7 @@ import path from 'node:path'
 import type { Redactor } from '../core/redactor.ts'
 import { utf16Text } from '../dsh/files.ts'
 import { LOCK_FILES, MANIFEST_FILE } from '../dsh/layout.ts'
-import { findKeys, replaceKeys } from './find-keys.ts'
+import { findKeys, replaceKeys, type KeyHints } from './find-keys.ts'
 
 /** What stands for a key in a snapshot: its name, and a keyed hash that finds it in the keychain. */
 export const PLACEHOLDER = /\[key hidden: ([\w.-]+) ([\da-f]{16})\]/g
@@ -35,10 +35,7 @@ export class KeyMask {
     const converted = utf16Text(bytes)
     const text = (converted === undefined ? bytes : Buffer.from(converted)).toString('latin1')
     const isKnown = (candidate: string): boolean => this.#redactor.clean(candidate) !== candidate
-    const found = findKeys(text, {
-      shapesOnly: [MANIFEST_FILE, ...LOCK_FILES].includes(path.basename(file)),
-      isKnown: isKnown(text) ? isKnown : undefined,
-    })
+    const found = findKeys(text, { kind: kindOf(path.basename(file)), isKnown: isKnown(text) ? isKnown : undefined })
     const keys = new Map<string, string>()
     const masked = replaceKeys(text, found, ({ start, end, name }) => {
       const reference = this.fingerprint(text.slice(start, end)).slice(0, 16)
@@ -47,4 +44,9 @@ export class KeyMask {
     })
     return { text: masked, keys }
   }
+}
+
+function kindOf(name: string): KeyHints['kind'] {
+  if (name === MANIFEST_FILE) return 'manifest'
+  return LOCK_FILES.includes(name) ? 'lockfile' : undefined
 }

@@ -37,8 +37,53 @@ test.each([
   `args: ["--api-key", "${KEY}"]`,
   `args:\n  - --token\n  - ${KEY}`,
   `command: run --api-key=${KEY}`,
+  `apiKeys:\n  main: ${KEY}\nmodel: gpt-4o-2024`,
+  `keys: {main: ${KEY}, model: gpt-4o-2024}`,
+  `{"credentials": {"deepseek": "${KEY}"}, "other": "gpt-4o-2024"}`,
+  `auth:\n  user: someone-2024\n  value: ${KEY}`,
+  `env:\n  - name: API_KEY\n    value: ${KEY}\n  - name: A\n    value: gpt-4o-2024`,
+  `env: ["API_KEY=${KEY}", "--other"]`,
+  `apiKey: "a\n  ${KEY}"`,
+  `apiKey: |2\n  ${KEY}`,
+  `apiKey: &shared\n  ${KEY}`,
+  `apiKey: !secret ${KEY}`,
+  `apiKey: !!js |\n  process.env.MY_KEY_2 ?? \`${KEY}\``,
+  `? apiKey\n: ${KEY}`,
+  `shared: &mine ${KEY}\napiKey: *mine`,
+  `{\n\t"apiKey":\n\t\t"${KEY}",\n\t"other": "gpt-4o-2024"\n}`,
+  `apiKeys: [\n# mine\n${KEY}\n]\nother: gpt-4o-2024`,
+  `# apiKeys:\n#   - ${KEY}\n# other: gpt-4o-2024`,
+  `apiKeys:\n  # - ${KEY}`,
+  `config: "{\\"apiKey\\":\\"${KEY}\\"}"`,
+  `MINIMAX_API_KEY_GLOBAL: ${KEY}`,
+  `sk: ${KEY}`,
+  `token: Token ${KEY}`,
+  `# 密钥：${KEY}`,
+  `# 旧的key ${KEY}`,
+  `url: https://${KEY}@example.test/v1`,
 ])('finds the key in %j', (text) => {
   expect(keysIn(text)).toEqual([KEY])
+})
+
+test.each(['cGx1bS03Nw==', '123456:plum-harbour', '!plum-77', '*plum-77', 'plum 77 harbour', '(plum-77)'])(
+  'takes all of the password %s',
+  (password) => {
+    expect(keysIn(`password: ${password}\nother: 1`)).toEqual([password])
+    expect(keysIn(`{"password":"${password}","other":1}`)).toEqual([password])
+  },
+)
+
+test('a key is hidden wherever else the file repeats it', () => {
+  expect(masked(`note: was ${KEY}\napiKey: ${KEY}`).text).not.toContain(KEY)
+})
+
+test('in a manifest, a named key counts and a package does not', () => {
+  const dependencies = { 'dsh-secrets': `github:me/secrets#${'a1'.repeat(20)}`, 'js-tokens': '>=4.0.0' }
+  expect(keysIn(JSON.stringify({ dependencies, config: { apiKey: KEY } }), 'package.json')).toEqual([KEY])
+})
+
+test('a file full of unclosed lists is read to its end', () => {
+  expect(keysIn(`${'apiKey: ['.repeat(20_000)}${KEY}`)).toEqual([KEY])
 })
 
 test.each([
@@ -68,6 +113,10 @@ test.each([
   'useToken: true',
   'key: enter',
   'auth:\n  mode: none',
+  'credentials:\n  provider: local-store-2\n  path: ~/.keys/a1.yaml\nmodel: gpt-4o-2024',
+  '- config:\n    maxTokens: 8192\n# see the notes of 2026-10-01\n- id: deepseek-v4-flash',
+  'apiKey: "" # ask someone for one\nmodel: gpt-4o-2024',
+  'prompt: |\n  The key: be brief and exact.',
   'model: claude-3-5-sonnet-20241022',
   'baseURL: https://dashscope.example.test/compatible-mode/v1',
 ])('leaves %j alone', (text) => {

@@ -1,35 +1,48 @@
-import { readFileSync, watch, type FSWatcher } from 'node:fs'
+import { existsSync, rmSync, watch, writeFileSync, type FSWatcher } from 'node:fs'
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import Conf from 'conf'
-import { CompanionError, hasCode, messageOf } from '../../shared/errors.ts'
-import { SETTINGS_VERSION, settingsSchema, type Settings } from '../../shared/settings/index.ts'
+import { CompanionError, messageOf } from '../../shared/errors.ts'
+import { settingsSchema, type Settings } from '../../shared/settings/index.ts'
 import { valueAt } from '../../shared/value-at.ts'
 import type { Events } from '../core/events.ts'
 import { setAside } from '../core/set-aside.ts'
 import { validate } from '../core/validate.ts'
+import { readSettingsFile, toStored } from './file.ts'
 import { withValueAt } from './key-path.ts'
 
 type Listener = (next: Settings, previous: Settings) => void
 
 const FILE_NAME = 'settings.json'
+const MISTAKE = 'settings_mistake'
+/** An editor empties the file before it fills it, which is no mistake. */
+const SAVE_TIME_MS = 300
 
 /** The user's settings: validated, written atomically, and applied live, also when edited by hand. */
 export class SettingsStore {
   readonly #file: string
+  /** A copy of the settings in force, so that a slip in a hand edit costs none of them at the next start. */
+  readonly #lastGood: string
   readonly #conf: Conf
   readonly #watcher: FSWatcher
   readonly #listeners = new Set<Listener>()
   readonly #events: Events
   #current: Settings
+  #settling: NodeJS.Timeout | undefined
 
   constructor(home: string, events: Events) {
     this.#file = path.join(home, FILE_NAME)
+    this.#lastGood = path.join(home, 'settings.last-good.json')
     this.#events = events
-    this.#current = this.#readOrSetAside()
+    if (!existsSync(this.#file)) rmSync(this.#lastGood, { force: true })
+    const { settings: lastGood } = readSettingsFile(this.#lastGood)
+    this.#current = lastGood ?? settingsSchema.parse({})
+    const mistake = this.#adoptFile()
+    if (mistake && lastGood) this.#keepInForce(mistake)
+    else if (mistake) setAside(this.#file, mistake, events)
     this.#conf = new Conf({ cwd: home, configName: 'settings', configFileMode: 0o600, deserialize: () => ({}) })
     this.#watcher = watch(home, { persistent: false }, (_, name) => {
-      if (name === FILE_NAME) this.#adoptOutsideEdit()
+      if (name === FILE_NAME) this.#followEdit()
     }).on('error', () => {}) // The home was removed; there is nothing left to follow.
   }
 
@@ -39,19 +52,23 @@ export class SettingsStore {
 
   /** `change` edits a copy. Nothing is saved unless the result is valid. */
   update(change: (draft: Settings) => void): Settings {
-    const draft = structuredClone(this.#current)
-    change(draft)
-    return this.#save(validate(settingsSchema, draft))
+    return this.#save((current) => {
+      const draft = structuredClone(current)
+      change(draft)
+      return validate(settingsSchema, draft)
+    })
   }
 
   /** An undefined value brings the default back. */
   set(key: string[], value: unknown): Settings {
-    const next = validate(settingsSchema, withValueAt(this.#current, key, value))
-    // The schema drops what it does not know, which is how a misspelt key shows.
-    if (value !== undefined && valueAt(next, key) === undefined) {
-      throw new CompanionError('invalid_request', `There is no setting "${key.join('.')}".`)
-    }
-    return this.#save(next)
+    return this.#save((current) => {
+      const next = validate(settingsSchema, withValueAt(current, key, value))
+      // The schema drops what it does not know, which is how a misspelt key shows.
+      if (value !== undefined && valueAt(next, key) === undefined) {
+        throw new CompanionError('invalid_request', `There is no setting "${key.join('.')}".`)
+      }
+      return next
+    })
   }
 
   onChange(listener: Listener): () => void {
@@ -61,60 +78,64 @@ export class SettingsStore {
 
   close(): void {
     this.#watcher.close()
+    clearTimeout(this.#settling)
   }
 
-  #save(next: Settings): Settings {
+  #save(change: (current: Settings) => Settings): Settings {
+    const mistake = this.#adoptFile()
+    const next = change(this.#current)
     // A hand edit that went wrong is still the user's work, so it is kept before we write.
-    this.#readOrSetAside()
+    if (mistake) setAside(this.#file, mistake, this.#events)
     try {
-      this.#conf.store = JSON.parse(JSON.stringify({ version: SETTINGS_VERSION, ...next })) as Record<string, unknown>
+      this.#conf.store = toStored(next)
     } catch (cause) {
       throw new CompanionError('file_unwritable', `Could not save ${this.#file}: ${messageOf(cause)}`, { cause })
     }
+    this.#events.clearNotice(MISTAKE)
     this.#apply(next)
     return next
   }
 
   #apply(next: Settings): void {
     const previous = this.#current
-    if (isDeepStrictEqual(next, previous)) return
+    if (isDeepStrictEqual(toStored(next), toStored(previous))) return
     this.#current = next
+    try {
+      writeFileSync(this.#lastGood, JSON.stringify(toStored(next)), { mode: 0o600 })
+    } catch {
+      // A full disk must not keep a setting from applying.
+    }
     for (const listener of this.#listeners) listener(next, previous)
     this.#events.changed('settings')
   }
 
-  #adoptOutsideEdit(): void {
-    try {
-      const edited = this.#read()
-      if (edited) this.#apply(edited)
-    } catch {
-      // An editor may be halfway through saving; the settings in force stay.
-    }
+  /** Applies what the file holds now, or gives the mistake that keeps it from being used. */
+  #adoptFile(): string | undefined {
+    const { settings, mistake, unknown = [], asksForLocalOnly } = readSettingsFile(this.#file)
+    if (settings) this.#apply(settings)
+    // A slip elsewhere in the file must not send images where the user has just forbidden it.
+    if (asksForLocalOnly) this.#apply({ ...this.#current, localOnly: true })
+    if (unknown.length > 0) this.#tell(`has names that are no setting, and are ignored: ${unknown.join(', ')}.`)
+    else if (!mistake) this.#events.clearNotice(MISTAKE)
+    return mistake
   }
 
-  #readOrSetAside(): Settings {
+  #followEdit(): void {
+    clearTimeout(this.#settling)
+    let mistake: string | undefined
     try {
-      return this.#read() ?? settingsSchema.parse({})
+      mistake = this.#adoptFile()
     } catch (error) {
-      if (hasCode(error, 'data_too_new', 'file_unreadable')) throw error
-      setAside(this.#file, messageOf(error), this.#events)
-      // The lost file may have said "this machine only"; with it go the providers, so nothing can be sent.
-      return settingsSchema.parse({})
+      mistake = messageOf(error)
     }
+    if (mistake) this.#settling = setTimeout(() => this.#keepInForce(mistake), SAVE_TIME_MS).unref()
   }
 
-  #read(): Settings | undefined {
-    let bytes: Buffer
-    try {
-      bytes = readFileSync(this.#file)
-    } catch (cause) {
-      if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined
-      throw new CompanionError('file_unreadable', `Could not read ${this.#file}: ${messageOf(cause)}`, { cause })
-    }
-    const stored = JSON.parse(new TextDecoder().decode(bytes)) as { version?: number }
-    if ((stored.version ?? SETTINGS_VERSION) > SETTINGS_VERSION) {
-      throw new CompanionError('data_too_new', `${this.#file} is from a newer dsh-companion. Update the app to use it.`)
-    }
-    return validate(settingsSchema, stored)
+  #keepInForce(mistake: string): void {
+    this.#tell(`is not applied (${mistake}). The last good settings hold until you correct it or change a setting.`)
+  }
+
+  #tell(what: string): void {
+    this.#events.raiseNotice({ id: MISTAKE, code: MISTAKE, subject: this.#file, message: `${this.#file} ${what}` })
   }
 }

@@ -6,7 +6,14 @@ import { method } from './method.ts'
 export interface Notice {
   /** Raising the same id again replaces the notice. */
   id: string
-  code: 'key_dead' | 'quota_spent' | 'keychain_missing' | 'keychain_locked' | 'data_set_aside' | 'dsh_problem'
+  code:
+    | 'key_dead'
+    | 'quota_spent'
+    | 'keychain_missing'
+    | 'keychain_locked'
+    | 'data_set_aside'
+    | 'settings_mistake'
+    | 'dsh_problem'
   /** The provider, file or dsh home concerned, for translated text. */
   subject: string
   message: string

@@ -39,6 +39,7 @@ export const en = {
     keychain_missing: (): string => 'No keychain: keys last until you quit',
     keychain_locked: (): string => 'The keychain is locked',
     data_set_aside: (file: string): string => `A damaged file was set aside: ${file}`,
+    settings_mistake: (file: string): string => `The settings file has a mistake: ${file}`,
     dsh_problem: (home: string): string => `dsh needs attention: ${home}`,
   },
   noticeHint: 'Click to see what to do.',

@@ -40,6 +40,7 @@ export const zhCN: typeof en = {
     keychain_missing: () => '没有系统钥匙串：密钥仅保留到退出为止',
     keychain_locked: () => '系统钥匙串已锁定',
     data_set_aside: (file) => `已将损坏的文件另存：${file}`,
+    settings_mistake: (file) => `设置文件有误：${file}`,
     dsh_problem: (home) => `dsh 需要处理：${home}`,
   },
   noticeHint: '点击查看处理方法。',

@@ -85,13 +85,33 @@ test('a file that does not parse is named by line and never quoted; the others a
   expect(stdout).toContain('MiniMax through mmx')
 })
 
-test('a key that stands beside an address goes to that address alone', async () => {
+test.for([
+  ['DEEPSEEK_BASE_URL', (url) => ({ DEEPSEEK_BASE_URL: url })],
+  ['DEEPSEEK_API_BASE', (url) => ({ DEEPSEEK_API_BASE: url })],
+  ["dsh's own gateway", (url) => write('.dsh/settings.yaml', `llm-deepseek:\n  baseURL: ${url}\n`)],
+])('a key that stands beside %s goes to that address alone', async ([, place], { onTestFinished }) => {
   const relay = await startProviderServer()
-  await app.ok(['provider', 'import', '--all'], {
-    env: { DEEPSEEK_API_KEY: keyOf('relay'), DEEPSEEK_BASE_URL: relay.url },
-  })
+  onTestFinished(() => relay.close())
+  write('.dsh/.credentials.yaml', `DEEPSEEK_API_KEY: ${keyOf('relay')}\n`)
+  await app.ok(['provider', 'import', '--all'], { env: place(relay.url) })
   expect([server.requests.length, relay.calls[0].key]).toEqual([0, keyOf('relay')])
-  await relay.close()
+})
+
+test('a .env that PowerShell wrote as UTF-16 is named', async () => {
+  write('.dsh/.env', Buffer.from(`\ufeffDEEPSEEK_API_KEY=${keyOf('deep')}`, 'utf16le'))
+  expect((await call('setup.findImports')).problems).toMatchObject([
+    { message: expect.stringContaining('.env is not UTF-8') },
+  ])
+})
+
+test('with no keychain the user is told, and after a restart the same provider gets its keys back', async () => {
+  write('.dsh/.env', `DEEPSEEK_API_KEY=${keyOf('main')}\nDEEPSEEK_API_KEY_2=${keyOf('spare')}\n`)
+  expect((await app.ok(['provider', 'import', '--all'])).stderr).toContain('held in memory')
+  await app.stop()
+  await app.ok(['provider', 'import', '--all'])
+  expect(await call('providers.list')).toMatchObject([
+    { id: 'deepseek', keys: [{ state: 'ready' }, { state: 'ready' }] },
+  ])
 })
 
 test('a key that fails its check changes nothing', async () => {
@@ -109,7 +129,7 @@ test('carries over dsh-sensenova-vision-aid', async () => {
     keyRef: 'MY_KEY',
     modelChain: 'kimi-k3, deepseek-flash',
     imageMode: 'image_base64',
-    timeoutMs: 180_000,
+    timeoutMs: '180000',
     useSubagent: true,
     subagentProvider: 'sensenova',
     subagentModel: 'kimi-k3',

@@ -13,6 +13,9 @@ export interface KeyOptions extends JsonOption {
   check: boolean
 }
 
+export const MEMORY_NOTE =
+  'note: There is no keychain, so the key is held in memory and lost when the service stops. "provider add ID --key-env NAME" lasts.'
+
 /** No option takes the key itself: a command line is seen by other programs and kept in the shell's history. */
 export function withKeyOptions(command: Command): Command {
   return command
@@ -25,6 +28,13 @@ export function withKeyOptions(command: Command): Command {
 }
 
 export async function readKey({ keyStdin, keyEnv }: KeyOptions): Promise<KeyInput | undefined> {
+  // Some keys look like a name, and would be saved and shown as one.
+  if (keyEnv && !(keyEnv in process.env) && Object.values(process.env).includes(keyEnv)) {
+    throw new CompanionError(
+      'invalid_request',
+      '--key-env takes the name of a variable, not its value. Leave out the $.',
+    )
+  }
   if (!keyStdin) return keyEnv === undefined ? undefined : { env: keyEnv }
   const value = (process.stdin.isTTY ? await askUnseen('Key: ') : await text(process.stdin)).trim()
   if (value === '') throw new CompanionError('key_missing', 'Standard input held no key.')
@@ -49,11 +59,7 @@ export function reportSaved(options: KeyOptions, result: SaveResult, headline: s
   if (!provider) throw new CompanionError('provider_failed', `Nothing was changed. ${check && checkText(check)}`)
   if (!options.json) print([headline, check && checkText(check)].filter(Boolean).join('\n'))
   for (const { source, variable, state } of provider.keys) {
-    if (source === 'memory' && options.keyStdin) {
-      return printNote(
-        'note: There is no keychain, so the key is held in memory and lost when the service stops. --key-env lasts.',
-      )
-    }
+    if (source === 'memory' && options.keyStdin) return printNote(MEMORY_NOTE)
     if (variable && state === 'missing') {
       printNote(
         `note: The service cannot see the variable ${variable}. Set it, run "dsh-companion stop", and start the service from where it is set.`,

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { ImportCandidate, ImportOutcome, MmxStatus } from '../../shared/api/setup.ts'
 import { jsonFlag, print, printNote, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
+import { MEMORY_NOTE } from './provider-keys.ts'
 
 interface ImportOptions extends JsonOption {
   all?: boolean
@@ -52,7 +53,7 @@ export function addSetupCommands(program: Command): void {
 
 async function importKeys(named: string[], options: ImportOptions): Promise<void> {
   const client = await connectToService()
-  const variables = Object.entries(process.env).filter(([name]) => /_(API_KEY(_\d+)?|BASE_URL)$/.test(name))
+  const variables = Object.entries(process.env).filter(([name]) => /_(API_KEY(_\d+)?|BASE_URL|API_BASE)$/.test(name))
   const environment = Object.fromEntries(variables) as Record<string, string>
   const findings = await client.call('setup.findImports', { environment })
   const { candidates } = findings
@@ -68,6 +69,10 @@ async function importKeys(named: string[], options: ImportOptions): Promise<void
   }
   const outcomes = await client.call('setup.import', { ids, check: options.check, environment })
   report(options, outcomes, () => outcomes.map(describeOutcome).join('\n'))
+  const added = (await client.call('providers.list', {})).filter(({ id }) =>
+    outcomes.some(({ provider }) => provider === id),
+  )
+  if (added.some(({ keys }) => keys[0]?.source === 'memory')) printNote(MEMORY_NOTE)
   if (outcomes.some(({ imported }) => !imported)) process.exitCode = 1
 }
 

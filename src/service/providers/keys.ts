@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { KeyInfo, KeyInput } from '../../shared/api/providers.ts'
+import { bareKey, type KeyInfo, type KeyInput } from '../../shared/api/providers.ts'
 import { hasCode, messageOf } from '../../shared/errors.ts'
 import type { KeyReference, ProviderConfig } from '../../shared/settings/providers.ts'
 import type { Core } from '../core/index.ts'
@@ -36,9 +36,13 @@ export class Keys {
   /** False when it is plain, with no question to the keychain, that `usable` would fail. */
   mayExist({ id, config: { keys }, origin, needsKey }: Provider): boolean {
     const possible = (key: KeyReference): boolean =>
-      key.origin === origin &&
-      (key.env ? Boolean(process.env[key.env]) : !key.inMemory || this.#held.has(accountOf(id, key)))
+      key.origin === origin && (key.env ? Boolean(process.env[key.env]) : !this.isLost(id, key))
     return keys.length > 0 ? keys.some(possible) : !needsKey
+  }
+
+  /** Whether it was held in the memory of a service that has stopped since. */
+  isLost(id: string, key: KeyReference): boolean {
+    return Boolean(key.inMemory) && !this.#held.has(accountOf(id, key))
   }
 
   async lookUp(provider: Provider, reference: KeyReference): Promise<Lookup> {
@@ -69,9 +73,9 @@ export class Keys {
 
   /** A key that a caller has just supplied. */
   given(input: KeyInput): Lookup {
-    const value = 'value' in input ? input.value : process.env[input.env]?.trim()
-    this.#core.redactor.add(value ?? '')
-    if (value && /^[!-~]+$/.test(value)) return { value }
+    const value = 'value' in input ? input.value : bareKey(process.env[input.env] ?? '')
+    this.#core.redactor.add(value)
+    if (/^[!-~]+$/.test(value)) return { value }
     const variable = 'env' in input ? input.env : undefined
     const message = value
       ? `The variable ${variable} holds spaces or other characters that no key has.`
@@ -98,9 +102,7 @@ export class Keys {
 
   /** Keeps a notice up for as long as a key is held in memory alone. */
   warnOfMemory(providers: ProviderConfig[]): void {
-    const held = providers.filter(({ id, keys }) =>
-      keys.some((key) => key.inMemory && this.#held.has(accountOf(id, key))),
-    )
+    const held = providers.filter(({ id, keys }) => keys.some((key) => key.inMemory && !this.isLost(id, key)))
     const subject = held.map(({ id }) => id).join(', ')
     if (!subject) return this.#core.events.clearNotice('keychain_missing')
     const message = `There is no keychain, so the key of ${subject} is held in memory and lost when the service stops. To keep a key, name an environment variable with --key-env.`

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Ability } from '../../shared/api/providers.ts'
+import { bareKey, type Ability } from '../../shared/api/providers.ts'
 import type { Selection } from '../../shared/api/vision.ts'
 import { CompanionError } from '../../shared/errors.ts'
 import type { Settings } from '../../shared/settings/index.ts'
@@ -114,7 +114,7 @@ export class Roster {
   #follow(settings: Settings): void {
     const { events, redactor } = this.#core
     const next = settings.providers.map((config) => {
-      for (const { env } of config.keys) if (env) redactor.add(process.env[env]?.trim() ?? '')
+      for (const { env } of config.keys) if (env) redactor.add(bareKey(process.env[env] ?? ''))
       const provider = resolveProvider(config, settings)
       const known = this.find(config.id)
       return known && isDeepStrictEqual(known.provider, provider)

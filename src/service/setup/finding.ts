@@ -1,3 +1,4 @@
+import { bareKey } from '../../shared/api/providers.ts'
 import type { ImportCandidate } from '../../shared/api/setup.ts'
 import type { ProviderKind, ProviderOptions } from '../../shared/settings/providers.ts'
 import { presets } from '../providers/presets.ts'
@@ -15,7 +16,7 @@ export function keysNamed(name: string, variables: Variables): string[] {
   const isSpare = (other: string): boolean => other.startsWith(name) && /^_\d+$/.test(other.slice(name.length))
   const spares = Object.keys(variables).filter(isSpare)
   const names = [name, ...spares.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))]
-  return [...new Set(names.flatMap((each) => variables[each]?.trim() || []))]
+  return [...new Set(names.flatMap((each) => bareKey(variables[each] ?? '') || []))]
 }
 
 /** A key that stands beside an address, as OPENAI_API_KEY beside OPENAI_BASE_URL, belongs to that address. */
@@ -26,8 +27,8 @@ export function presetKeys(
   return Object.entries(presets).flatMap(([kind, { keyVariable: variable }]) => {
     const keys = variable ? keysNamed(variable, variables) : []
     if (!variable || keys.length === 0) return []
-    const addressName = variable.replace(/API_KEY$/, 'BASE_URL')
-    const baseUrl = variables[addressName] || environment[addressName] || undefined
+    const names = ['BASE_URL', 'API_BASE'].map((ending) => variable.replace(/API_KEY$/, ending))
+    const baseUrl = [variables, environment].flatMap((place) => names.map((name) => place[name])).find(Boolean)
     return { variable, provider: { kind: kind as ProviderKind, options: { baseUrl }, keys } }
   })
 }

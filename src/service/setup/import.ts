@@ -85,20 +85,28 @@ function toCandidate({ core }: Service, id: string, { source, where, provider, s
   return { id, source, where, settings, provider: { kind, label: presets[kind].label, baseUrl, maskedKeys } }
 }
 
+/** An import must not change a provider that works. It does refill one whose keys were lost with the service's memory. */
+function idFor({ providers: { parts } }: Service, { kind, options }: NonNullable<Finding['provider']>): string {
+  for (let number = 1; ; number++) {
+    const id = number === 1 ? kind : `${kind}-${number}`
+    const saved = parts.roster.find(id)?.provider.config
+    if (!saved) return id
+    const same = saved.kind === kind && saved.baseUrl === options.baseUrl
+    if (same && saved.keys.length > 0 && saved.keys.every((key) => parts.keys.isLost(id, key))) return id
+  }
+}
+
 async function importOne(
-  { core, providers }: Service,
+  service: Service,
   { provider, settings }: Finding,
   check: boolean,
   call: Call,
 ): Promise<Omit<ImportOutcome, 'id'>> {
+  const { core, providers } = service
   let outcome: Omit<ImportOutcome, 'id'> = { imported: true }
   if (provider) {
     const { kind, options } = provider
-    // Never the id of a provider that exists: an import must not change one that works.
-    const taken = new Set(core.settings.current.providers.map(({ id }) => id))
-    let id: string = kind
-    for (let number = 2; taken.has(id); number++) id = `${kind}-${number}`
-
+    const id = idFor(service, provider)
     const [key, ...spares] = provider.keys.map((value) => ({ value }))
     const spareRequests = spares.map((spare) =>
       validate(providerMethods['providers.setKey'].input, { id, key: spare, check: false }),

@@ -1,5 +1,6 @@
 // Translates the settings of the plugins that we replace. Only what the user chose is carried over, not their defaults.
 import { z } from 'zod'
+import { bareKey } from '../../shared/api/providers.ts'
 import { keysNamed, type Finding, type Variables } from './finding.ts'
 
 type Translation = Pick<Finding, 'provider' | 'settings'>
@@ -18,7 +19,7 @@ function chosen<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptio
 const text = chosen(z.string().trim().min(1))
 const flag = chosen(z.boolean())
 const seconds = chosen(
-  z
+  z.coerce
     .number()
     .min(1000)
     .max(3_600_000)
@@ -74,7 +75,7 @@ function fromVisionAuto(config: unknown, variables: Variables): Translation {
       visionTimeoutMs: seconds,
     })
     .parse(config)
-  const keys = own.apiKey ? [own.apiKey] : keysNamed(own.apiKeyEnv ?? 'DASHSCOPE_API_KEY', variables)
+  const keys = own.apiKey ? [bareKey(own.apiKey)] : keysNamed(own.apiKeyEnv ?? 'DASHSCOPE_API_KEY', variables)
   const isDashscope = own.baseURL === undefined || URL.parse(own.baseURL)?.hostname.endsWith('.aliyuncs.com')
   const options = { baseUrl: own.baseURL, models: [own.visionModel ?? 'qwen3.7-plus'], maxTokens: own.visionMaxTokens }
   return {

@@ -1,8 +1,8 @@
 // Where people already keep keys. Everything here only reads.
-import { readFile } from 'node:fs/promises'
 import path from 'node:path'
 import { parseEnv } from 'node:util'
 import { z } from 'zod'
+import { bareKey } from '../../shared/api/providers.ts'
 import type { ImportFindings } from '../../shared/api/setup.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { Composer } from '../dsh/composition.ts'
@@ -11,7 +11,7 @@ import { findOtherPlugins } from '../dsh/other-plugins.ts'
 import { isEntry, type Entry } from '../dsh/parse.ts'
 import { mmxConfigFile, readMmxConfig } from '../mmx/config.ts'
 import { presetKeys, type Finding, type Variables } from './finding.ts'
-import { readForeignFile } from './foreign-file.ts'
+import { readForeignFile, readForeignText } from './foreign-file.ts'
 import { predecessors } from './predecessors.ts'
 
 type Problems = ImportFindings['problems']
@@ -43,27 +43,30 @@ async function findInMmx(where: string): Promise<Finding[]> {
   const { api_key: key, oauth, region, base_url: baseUrl } = await readMmxConfig()
   if (!key && !oauth) return []
   const provider: Finding['provider'] = key
-    ? { kind: 'minimax', options: { region, baseUrl }, keys: [key.trim()] }
+    ? { kind: 'minimax', options: { region, baseUrl }, keys: [bareKey(key)] }
     : { kind: 'mmx', options: {}, keys: [] }
   return [{ source: 'mmx', where, provider, settings: {} }]
 }
 
 async function findInHome(home: string, environment: Variables, problems: Problems): Promise<Finding[]> {
+  const sections = await orProblem(
+    path.join(home, 'settings.yaml'),
+    (file) => readForeignFile(file, mapSchema),
+    problems,
+  )
+  // Where dsh is set to use a gateway, its DeepSeek key is that gateway's.
+  const { baseURL: gateway } = asMap(sections?.['llm-deepseek'])
+  const addresses = typeof gateway === 'string' ? { DEEPSEEK_BASE_URL: gateway } : {}
   const files = { [path.join(home, '.env')]: readDotEnv, [path.join(home, '.credentials.yaml')]: readCredentials }
   const findings: Finding[] = []
   const stored: Variables = {}
   for (const [where, read] of Object.entries(files)) {
     const variables = (await orProblem(where, read, problems)) ?? {}
     Object.assign(stored, variables)
-    const keys = presetKeys(variables, { ...stored, ...environment })
+    const keys = presetKeys({ ...variables, ...addresses }, { ...stored, ...environment })
     findings.unshift(...keys.map(({ provider }): Finding => ({ source: 'dsh', where, provider, settings: {} })))
   }
 
-  const sections = await orProblem(
-    path.join(home, 'settings.yaml'),
-    (file) => readForeignFile(file, mapSchema),
-    problems,
-  )
   const installed = findOtherPlugins(new Composer(new Draft(home)))
   for (const [name, { namespace, translate }] of Object.entries(predecessors)) {
     const rows = installed
@@ -91,7 +94,7 @@ async function readCredentials(file: string): Promise<Variables> {
 }
 
 async function readDotEnv(file: string): Promise<Variables> {
-  return parseEnv(new TextDecoder().decode(await readFile(file).catch(() => undefined)))
+  return parseEnv(await readForeignText(file))
 }
 
 function asMap(value: unknown): Entry {

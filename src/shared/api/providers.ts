@@ -145,11 +145,21 @@ export interface LocalServer {
 
 export type KeychainState = 'ready' | 'locked' | 'missing'
 
+/** A key without what gets copied along with it: quotes, a header's `Bearer`, a web page's invisible characters. */
+export function bareKey(pasted: string): string {
+  const unquoted = (text: string): string =>
+    text
+      .trim()
+      .replace(/^["'`“‘](.*)["'`”’]$/, '$1')
+      .trim()
+  return unquoted(unquoted(pasted.replaceAll(/\p{Cf}/gu, '')).replace(/^(authorization:\s*)?bearer\s+/i, ''))
+}
+
 const keySchema = z.union([
   z.object({
     value: z
       .string()
-      .trim()
+      .overwrite(bareKey)
       .regex(/^[!-~]{1,4096}$/, 'A key is one line of ASCII characters with no spaces'),
   }),
   z.object({ env: variableNameSchema }),

@@ -30,7 +30,7 @@ export const variableNameSchema = z
 /** The settings file holds no secret, so an address in it carries no password. */
 function address(protocol: RegExp, error: string): z.ZodType<string, string> {
   return z
-    .url({ protocol, error })
+    .url({ protocol, error, abort: true })
     .regex(/^[^/]*\/\/[^/@]*(\/|$)/, 'An address that is saved may not hold a user name or password')
 }
 

@@ -3,8 +3,8 @@ import { useRig } from '../../support/provider-rig.ts'
 import { errors, startProviderServer } from '../../support/provider-server.ts'
 
 const { companion, client, first, second, ask, addBoth, info, set } = await useRig({
-  SOME_KEY: 'sk-from-env\r\n',
-  ODD_KEY: '“sk-quoted”',
+  SOME_KEY: '"sk-from-env"\r\n',
+  ODD_KEY: '你的密钥',
 })
 const key = { value: 'sk-good-key' }
 const save = (draft) => client.call('providers.save', { id: 'p', ...draft })
@@ -138,6 +138,15 @@ describe.each(['minimax', 'sensenova'])('the two sites of %s', (kind) => {
   })
 })
 
+test.each([' sk-key\r\n', '"sk-key"', '“sk-key”', '\u200bsk-key', 'Bearer sk-key', "'Authorization: Bearer sk-key'"])(
+  'the pasted key %j is sent bare',
+  async (value) => {
+    await first.addTo(companion, { key: { value } })
+    await client.call('vision.chat', { text: 'Hello' })
+    expect(first.calls[0].headers.authorization).toBe('Bearer sk-key')
+  },
+)
+
 describe('models', () => {
   test('are listed for a provider that is not saved yet, the likely ones first', async () => {
     first.state.models = ['llama3', 'qwen3-vl:8b']
@@ -194,6 +203,12 @@ describe('the command line', () => {
     expect(first.requests).toEqual([])
   })
 
+  test('refuses a key that the shell put in place of its name', async () => {
+    const args = ['provider', 'add', 'gemini', '--key-env', 'AIzaLooksLikeAName', '--no-check']
+    const { exitCode, stderr } = await companion.cli(args, { env: { GEMINI_API_KEY: 'AIzaLooksLikeAName' } })
+    expect([exitCode, stderr.includes('AIza'), await ids()]).toEqual([2, false, []])
+  })
+
   test('changes one setting and keeps the rest', async () => {
     await first.addTo(companion, { id: 'p', key, proxy: 'direct' })
     const { provider } = await companion.json(['provider', 'add', 'p', '--off', '--reset', 'proxy'])
@@ -207,7 +222,7 @@ test.each([
   [{}, /needs a kind/],
   [{ kind: 'minimax', region: 'eu' }, /It has: global, cn/],
   [{ kind: 'searxng' }, /needs a base URL/],
-  [{ kind: 'openai', baseUrl: 'localhost:11434' }, /starts with http/],
+  [{ kind: 'openai', baseUrl: 'localhost:11434' }, /starts with http:.. or https:..$/],
   [{ kind: 'openai', baseUrl: 'http://me:secret@127.0.0.1:1/v1' }, /user name or password/],
   [{ kind: 'openai', baseUrl: 'http://127.0.0.1:1/v1' }, /no default model/],
   [{ kind: 'minimax', key: { value: 'two words' } }, /no spaces/],

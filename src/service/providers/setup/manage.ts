@@ -96,7 +96,7 @@ async function commit(
   change: (saved: KeyReference[]) => KeyReference[],
 ): Promise<void> {
   const before = parts.roster.find(id)?.provider.config.keys ?? []
-  const next = { ...config, keys: change(before) }
+  const next = { ...config, keys: change(before).filter((key) => !added || !parts.keys.isLost(id, key)) }
   let unused = added ? [added] : []
   try {
     update(parts, (list) =>

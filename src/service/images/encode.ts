@@ -9,7 +9,7 @@ export type Fidelity = 'exact' | 'text' | 'photo'
 export const MAX_LOSSLESS_BYTES = 1_000_000
 
 /** Each step is tried until one is within the bytes a pixel; the last is taken at any size. */
-const jpegSteps = {
+export const jpegSteps = {
   text: { qualities: [88, 78], bytesPerPixel: 0.3, chromaSubsampling: '4:4:4' },
   photo: { qualities: [75, 60], bytesPerPixel: 0.11, chromaSubsampling: '4:2:0' },
 }

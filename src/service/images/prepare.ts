@@ -1,7 +1,7 @@
 // A file to the pictures that a provider gets.
 import type { Box } from '../../shared/api/images.ts'
 import { readOpaque } from './decode.ts'
-import { encode, MAX_LOSSLESS_BYTES, resize, type Fidelity } from './encode.ts'
+import { encode, jpegSteps, MAX_LOSSLESS_BYTES, resize, type Fidelity } from './encode.ts'
 import { stripJpeg } from './formats/jpeg-segments.ts'
 import { stripPng } from './formats/png-chunks.ts'
 import { asBuffer, isLossy, type Source } from './formats/source.ts'
@@ -20,6 +20,8 @@ export interface Preparation {
 
 /** Models see no more in a photo past this. */
 const PHOTO_SIDE = 1568
+/** sharp skips detail while it decodes only from a third of the size down, which halves the work on a 12 MP photo. */
+const LEAST_PHOTO_SIDE = 1320
 /** A small drawing is drawn larger, which costs it nothing. */
 const DRAWING_SIDE = 768
 /** Bounds memory: a larger picture is shrunk as it is decoded, and a longer strip is decoded in part. */
@@ -46,9 +48,18 @@ function passThrough({ file, info, plain }: Source, limits: ImageLimits): Encode
 async function asLargePhoto(source: Source, { limits, overview }: Preparation): Promise<PreparedImage | undefined> {
   const { info } = source
   if (info.format !== 'jpeg' || isStrip(info) || largestScale(info, limits) >= 1) return undefined
-  const size = sizeWithin(info, { ...limits, maxSide: Math.min(limits.maxSide, PHOTO_SIDE) })
+  const third = Math.floor(Math.max(info.width, info.height) / 3) - 1
+  const side = third >= LEAST_PHOTO_SIDE ? Math.min(third, PHOTO_SIDE) : PHOTO_SIDE
+  const size = sizeWithin(info, { ...limits, maxSide: Math.min(limits.maxSide, side) })
   const raster = await readOpaque(source, { size })
   return !overview && measureText(raster) ? undefined : asWhole(source, await encode(raster, limits, 'photo'))
+}
+
+/** A PNG that is large and holds more bytes a pixel than a JPEG would is not worth encoding as one again. */
+function suitsPng(source: Source): boolean {
+  const { format, width, height } = source.info
+  const most = Math.max(MAX_LOSSLESS_BYTES, width * height * jpegSteps.text.bytesPerPixel)
+  return !isLossy(source) && (format !== 'png' || source.file.data.length <= most)
 }
 
 /** The part that is decoded, and at what size. */
@@ -81,7 +92,7 @@ export async function prepareStill(source: Source, preparation: Preparation): Pr
   const { scale, tile, cramped } = planSize(raster, overview ? undefined : textHeight, limits, maxTiles)
   const notes = cramped ? [CRAMPED] : []
   const isPhoto = isLossy(source) && textHeight === undefined
-  const fidelity: Fidelity = isPhoto ? 'photo' : scale === 1 && !isLossy(source) ? 'exact' : 'text'
+  const fidelity: Fidelity = isPhoto ? 'photo' : scale === 1 && suitsPng(source) ? 'exact' : 'text'
   const shrunk =
     isPhoto && !tile && scale < 1 ? Math.min(scale, PHOTO_SIDE / Math.max(raster.width, raster.height)) : scale
   const scaled = await resize(raster, scaleSize(raster, shrunk))

@@ -13,37 +13,48 @@ const MIN_MEAN_EDGES = 7
 const MIN_SHARE_OF_EDGES = 0.2
 const MIN_LINES = 2
 
-function edgesByRow({ data, width, height, channels }: Raster, left: number): Uint8Array {
-  const span = Math.min(STRIP, width - left)
-  const edges = new Uint8Array(height + 1)
-  const lastRow = new Int32Array(span).fill(-2)
-  const firstRow = new Int32Array(span)
-  for (let y = 0; y < height; y++) {
+/** For each strip, the edges in each row. Rows come first in the loop, since that is how the pixels lie in memory. */
+function edgesByRow({ data, width, height, channels }: Raster): Uint8Array[] {
+  const view = new DataView(data.buffer, data.byteOffset, data.length)
+  const strips = Array.from({ length: Math.ceil(width / (2 * STRIP)) }, () => new Uint8Array(height + 1))
+  const lastRow = new Int32Array(width).fill(-2)
+  const firstRow = new Int32Array(width)
+  const countEdges = (y: number, left: number): number => {
     let at = (y * width + left) * channels
     let previous = lumaAt(data, at)
+    let colour = -1
     let direction = 0
-    for (let x = 1; x < span; x++) {
-      const luma = lumaAt(data, (at += channels))
+    let edges = 0
+    for (let x = left + 1, end = Math.min(width, left + STRIP); x < end; x++) {
+      // Most pixels repeat the one before, which one read tells.
+      const next = view.getUint32((at += channels) - 1) & 0xffffff
+      if (next === colour) continue
+      colour = next
+      const luma = lumaAt(data, at)
       const step = luma - previous
       previous = luma
       if (step < EDGE_CONTRAST && step > -EDGE_CONTRAST) continue
       if (lastRow[x] !== y - 1) firstRow[x] = y
       lastRow[x] = y
       // A soft edge takes several steps the same way, and counts once.
-      if (step * direction <= 0 && y - firstRow[x]! < MAX_LINE_HEIGHT) edges[y]!++
+      if (step * direction <= 0 && y - firstRow[x]! < MAX_LINE_HEIGHT) edges++
       direction = step
     }
+    return edges
   }
-  return edges
+  for (let y = 0; y < height; y++) {
+    for (let strip = 0; strip < strips.length; strip++) strips[strip]![y] = countEdges(y, strip * 2 * STRIP)
+  }
+  return strips
 }
 
 /** The height in pixels, ascender to descender, of the picture's smaller text. Undefined when it shows none. */
 export function measureText(raster: Raster): number | undefined {
   const heights: number[] = []
   let [allEdges, textEdges] = [0, 0]
-  for (let left = 0; left < raster.width; left += 2 * STRIP) {
+  for (const strip of edgesByRow(raster)) {
     let [rows, sum] = [0, 0]
-    for (const count of edgesByRow(raster, left)) {
+    for (const count of strip) {
       allEdges += count
       if (count > 0) {
         rows++

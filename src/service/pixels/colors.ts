@@ -14,26 +14,37 @@ const NEAR = 12
 /** Only this many of the most frequent colours are ranked; a photo has millions. */
 const MAX_RANKED = 4000
 
+/** Pixels of each colour. Kept between jobs, since a new one costs more than the count. Only used pages take memory. */
+let table: Uint32Array | undefined
+
 interface Tally {
   counts: Uint32Array
   /** The colours that occur. */
-  seen: Uint32Array
+  seen: number[]
 }
 
-function tally({ data, width, channels }: Raster, region: Box): Tally {
-  // Only the pages that are written to take up memory.
-  const counts = new Uint32Array(TRANSPARENT + 1)
-  const seen = new Uint32Array(Math.min(counts.length, region.width * region.height))
-  let distinct = 0
+function tally({ data, width, channels }: Raster, region: Box, counts: Uint32Array): Tally {
+  const seen: number[] = []
+  let previous = 0
+  let run = 0
+  const endRun = (): void => {
+    if (run > 0 && (counts[previous]! += run) === run) seen.push(previous)
+  }
   for (let y = region.y; y < region.y + region.height; y++) {
     const start = (y * width + region.x) * channels
     for (let at = start, end = start + region.width * channels; at < end; at += channels) {
       const colour =
         channels === 4 && data[at + 3] === 0 ? TRANSPARENT : (data[at]! << 16) | (data[at + 1]! << 8) | data[at + 2]!
-      if (counts[colour]!++ === 0) seen[distinct++] = colour
+      if (colour !== previous) {
+        endRun()
+        previous = colour
+        run = 0
+      }
+      run++
     }
   }
-  return { counts, seen: seen.subarray(0, distinct) }
+  endRun()
+  return { counts, seen }
 }
 
 /** The most frequent colours, most frequent first. */
@@ -82,8 +93,8 @@ export async function colors(job: {
   const region = clip(job.region ?? wholeOf(source.info))
   const points = job.points.map((point) => clip({ ...point, width: 1, height: 1 }))
   const raster = await readPixels(source)
-  return {
-    dominant: dominant(tally(raster, region), region.width * region.height, job.count),
-    points: points.map(({ x, y }) => ({ x, y, hex: hexAt(raster, x, y) })),
-  }
+  const counted = tally(raster, region, (table ??= new Uint32Array(TRANSPARENT + 1)))
+  const listed = dominant(counted, region.width * region.height, job.count)
+  for (const colour of counted.seen) table[colour] = 0
+  return { dominant: listed, points: points.map(({ x, y }) => ({ x, y, hex: hexAt(raster, x, y) })) }
 }

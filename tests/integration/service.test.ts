@@ -137,6 +137,15 @@ describe('stored data', () => {
     expect(setAside(name).map((file) => readFileSync(inHome(file), 'utf8'))).toEqual([damage])
   })
 
+  test('so is a database that is damaged past its header', async () => {
+    await app.start()
+    await app.stop()
+    const damaged = readFileSync(inHome('history.db')).fill(0x5a, 5 * 4096)
+    writeFileSync(inHome('history.db'), damaged)
+    expect((await app.ok(['history'])).stderr).toContain('history.db.damaged-')
+    expect(setAside('history.db').map((file) => readFileSync(inHome(file)).equals(damaged))).toEqual([true])
+  })
+
   test.for(['settings.json', 'history.db'])('a %s from a newer version is refused untouched', async (name) => {
     await app.start()
     await app.stop()

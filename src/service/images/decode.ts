@@ -1,5 +1,4 @@
 // Any supported file, told by content, to upright sRGB pixels. For worker processes only: it loads sharp.
-import type { Sharp } from 'sharp'
 import type { Box } from '../../shared/api/images.ts'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
 import { assertImageSize } from '../../shared/limits.ts'
@@ -11,7 +10,7 @@ import { formatNames, formatOf, otherKindOf } from './formats/signature.ts'
 import { asBuffer, type Source } from './formats/source.ts'
 import { identifyBmp, identifyIco } from './formats/windows.ts'
 import { clipRegion } from './geometry.ts'
-import { toRaster, toSharp, type Raster } from './raster.ts'
+import { toRaster, type Raster } from './raster.ts'
 import type { ImageFile, Size } from './types.ts'
 
 export interface View {
@@ -69,12 +68,6 @@ export function readFrameSize(source: Source, frame: number): Promise<Size> {
 /** RGB. Transparent areas get a backdrop that keeps the content visible. */
 export async function readOpaque(source: Source, view?: View): ReturnType<typeof flatten> {
   return flatten(await readPixels(source, view))
-}
-
-/** The first frame, or a region of it, as an opaque pipeline over decoded pixels that can no longer fail. */
-export async function decode(file: ImageFile, view?: View): Promise<Size & { image: Sharp }> {
-  const raster = await readOpaque(await identify(file), view)
-  return { image: toSharp(raster), width: raster.width, height: raster.height }
 }
 
 async function blamingFile<Result>(file: ImageFile, format: string, work: () => Promise<Result>): Promise<Result> {

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, existsSync, statSync } from 'node:fs'
 import { DatabaseSync } from 'node:sqlite'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
 import type { Core } from '../core/index.ts'
@@ -6,6 +6,8 @@ import { setAside } from '../core/set-aside.ts'
 
 const SQLITE_CORRUPT = 11
 const SQLITE_NOTADB = 26
+/** Reading every page of a larger file would slow each start, so that is done only after a crash. */
+const ALWAYS_CHECKED_BYTES = 200_000_000
 
 /**
  * Opens a database and brings it up to date; migration N leads to format version N + 1.
@@ -47,15 +49,23 @@ function isDamage(error: unknown): boolean {
   return primaryCode === SQLITE_CORRUPT || primaryCode === SQLITE_NOTADB
 }
 
+/** Damage past the header would otherwise show only later, as a failure of every call that meets it. */
+function assertWhole(db: DatabaseSync): void {
+  if (db.prepare('PRAGMA quick_check(1)').get()?.quick_check === 'ok') return
+  throw Object.assign(new Error('some of its pages are damaged'), { errcode: SQLITE_CORRUPT })
+}
+
 function open(file: string, migrations: readonly string[]): DatabaseSync {
   // Made here for its mode, which SQLite copies to the side files.
   appendFileSync(file, '', { mode: 0o600 })
+  const check = statSync(file).size <= ALWAYS_CHECKED_BYTES || existsSync(`${file}-wal`)
   const db = new DatabaseSync(file)
   try {
     const version = Number(db.prepare('PRAGMA user_version').get()?.user_version)
     if (version > migrations.length) {
       throw new CompanionError('data_too_new', `${file} is from a newer dsh-companion. Update the app to use it.`)
     }
+    if (check) assertWhole(db)
     // secure_delete: what the user deletes must not stay readable in free pages.
     db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
     migrations

@@ -8,8 +8,7 @@ const generalQuestions: Record<Language, string> = {
 }
 
 export function generalQuestion({ vision, language, systemLanguage }: Settings): string {
-  const serviceLanguage =
-    new Intl.Locale(Intl.DateTimeFormat().resolvedOptions().locale).language === 'zh' ? 'zh-CN' : 'en'
+  const serviceLanguage = navigator.language.startsWith('zh') ? 'zh-CN' : 'en'
   return vision.prompt || generalQuestions[language === 'auto' ? (systemLanguage ?? serviceLanguage) : language]
 }
 

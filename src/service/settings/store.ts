@@ -32,7 +32,7 @@ export class SettingsStore {
 
   constructor(home: string, events: Events) {
     this.#file = path.join(home, FILE_NAME)
-    this.#lastGood = path.join(home, 'settings.last-good.json')
+    this.#lastGood = path.join(home, `${FILE_NAME}.last-good`)
     this.#events = events
     if (!existsSync(this.#file)) rmSync(this.#lastGood, { force: true })
     const { settings: lastGood } = readSettingsFile(this.#lastGood)

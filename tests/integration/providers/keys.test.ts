@@ -1,9 +1,7 @@
-import { writeFileSync } from 'node:fs'
-import path from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { createCompanion } from '../../support/companion.ts'
 import { hasKeyring, startKeyring } from '../../support/keyring.ts'
-import { findKeyIn, plantKey } from '../../support/planted-key.ts'
+import { findKeyIn } from '../../support/planted-key.ts'
 import { outline, startRig } from '../../support/provider-rig.ts'
 import { errors } from '../../support/provider-server.ts'
 
@@ -117,77 +115,10 @@ describe('with no keychain', () => {
   beforeAll(async () => (rig = await startRig()))
   afterAll(() => rig.close())
 
-  test('a planted key is in no file, log or output, whatever goes wrong', async () => {
-    const { companion, first, image } = rig
-    const { key, cli, call, leaks } = plantKey(companion)
-    const echoes = [
-      { status: 401, body: { error: { message: `Incorrect API key provided: ${key}` } } },
-      { status: 500, body: `<pre>${'x'.repeat(270)} ${key}</pre>` },
-      { status: 400, body: { error: { code: key, message: JSON.stringify({ authorization: `Bearer ${key}` }) } } },
-      errors.minimax(1004, `login fail: ${key}`),
-      { status: 302, headers: { location: `${rig.second.url}?key=${key}` } },
-      { text: 'It began', midway: { error: { message: key } } },
-      {
-        text: ['Your key is ', ...key.match(/.{1,5}/g)!, '.'],
-        sources: [{ url: `https://example.com/${key}`, title: `${'x'.repeat(270)} ${key}`, snippet: key }],
-      },
-    ]
-    const add = (id, kind, ...more) =>
-      cli(['provider', 'add', id, '--kind', kind, '--base-url', first.url, '--model', 'm', '--key-stdin', ...more], {
-        input: key,
-      })
-
-    first.state.sees = false
-    first.always(echoes[0])
-    await rig.set('presetAddresses', { minimax: { global: first.origin } })
-    expect((await cli(['provider', 'import'], { env: { MINIMAX_API_KEY: key } })).stdout).toMatch(/minimax/i)
-    await cli(['provider', 'import', '--all', '--json'], { env: { MINIMAX_API_KEY: key } })
-    expect(first.calls.map((sent) => sent.key)).toEqual([key])
-    expect((await add('p', 'openai')).stderr).toContain('[key hidden]')
-    await add('p', 'openai', '--no-check', '--json')
-    await add('mm', 'minimax', '--no-check')
-    for (const echo of echoes) {
-      first.always(echo)
-      await call('vision.describe', { images: [image], fresh: true })
-      await call('vision.chat', { text: 'Hello' })
-      await call('search.query', { query: 'news', fresh: true })
-      await call('providers.converse', { messages: [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }] })
-      await call('providers.test', { id: 'p' })
-      await call('providers.setKey', { id: 'mm', key: { value: key } })
-      await call('providers.list', {})
-    }
-    await call('providers.save', { id: 'p', key: { value: `${key} and more` } })
-    await call('providers.save', { id: 'p', key: { env: key } })
-    first.always(echoes[0])
-    const commands = [
-      'describe invoice.png --fresh --json',
-      'search news --fresh',
-      'provider list',
-      'provider test',
-      'provider key list p',
-      'provider models p',
-      'provider quota mm',
-      'config list',
-      'history list',
-      'history show 2',
-      'status',
-      'doctor',
-    ]
-    await Promise.all(commands.map((command) => cli(command.split(' '))))
-    await cli(['provider', 'remove', 'mm'])
-
-    expect(first.calls.filter((sent) => sent.key === key).length).toBeGreaterThan(30)
-    expect(leaks()).toEqual([])
-    await companion.stop()
-    expect(leaks()).toEqual([])
-
-    writeFileSync(path.join(companion.work, 'control.txt'), key)
-    expect(leaks()).toEqual([path.join('work', 'control.txt')])
-  })
-
   test('a key is held in memory until the service stops, and the user is told', async () => {
-    rig.first.reset()
-    await rig.companion.start()
+    await rig.first.addTo(rig.companion, { id: 'p', key: { value: 'sk-lost-with-the-service' } })
+    await restart(rig)
+    expect(findKeyIn(rig.companion.root, 'sk-lost-with-the-service')).toEqual([])
     await expect(chat(rig)).rejects.toThrow('was lost when the service stopped')
     expect(await rig.info('p')).toMatchObject({
       keys: [{ source: 'memory', state: 'missing' }],

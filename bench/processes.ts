@@ -32,3 +32,8 @@ export function memoryMb(pid: number, field: 'VmRSS' | 'VmHWM' = 'VmRSS'): numbe
 export function resetPeakMemory(pid: number): void {
   writeFileSync(`/proc/${pid}/clear_refs`, '5')
 }
+
+/** The peaks of all that the process started, added to what it holds now. */
+export function treePeakMb(pid: number): number {
+  return memoryMb(pid) + sum(descendants(pid).map((child) => memoryMb(child, 'VmHWM')))
+}

@@ -3,7 +3,7 @@ import { execa } from 'execa'
 import which from 'which'
 import { unseen, withDialog, type Input } from '../inputs.ts'
 import { both, measure, printTable, round } from '../measure.ts'
-import { descendants, memoryMb, resetPeakMemory } from '../processes.ts'
+import { descendants, resetPeakMemory, treePeakMb } from '../processes.ts'
 import type { World } from '../world.ts'
 
 export async function pixelSuite(world: World): Promise<void> {
@@ -43,7 +43,7 @@ export async function pixelSuite(world: World): Promise<void> {
     for (const [label, method, request, command, tool, given] of tools) {
       for (const worker of descendants(pid)) resetPeakMemory(worker)
       const socket = await measure(() => app.client.call(method, request), { pids: [pid], self: true })
-      const peak = descendants(pid).reduce((total, worker) => total + memoryMb(worker, 'VmHWM'), memoryMb(pid))
+      const peak = treePeakMb(pid)
       const cli = await measure(() => app.ok(command), { pids: [pid] })
       const viaMcp = await measure(() => mcp.call(tool, given), { pids: [pid, mcp.pid] })
       rows.push([`${label}, ${input.label}`, both(socket), both(cli), both(viaMcp), round(peak)])

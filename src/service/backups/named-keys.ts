@@ -44,7 +44,7 @@ export function namedKeys(text: string): FoundKey[] {
   const anchors = new Map(text.match(/&[\w-]+/g)?.map((anchor) => [anchor, '']))
   const found = new Scan(text, anchors).run()
   // An anchor is known to hold a key only once its alias has been seen.
-  return anchors.values().some(Boolean) ? new Scan(text, anchors).run() : found
+  return [...anchors.values()].some(Boolean) ? new Scan(text, anchors).run() : found
 }
 
 class Scan {

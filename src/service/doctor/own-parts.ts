@@ -32,7 +32,7 @@ async function checkService({ core }: Service): Promise<Diagnosis[]> {
       const fix = 'Enter what was lost again, and delete that file.'
       return diagnosis(code, subject, { params: { file: subject }, severity: 'warning', cause, fix })
     }
-    const fix = 'Remove that cause. We try again at the next change, and at the next start.'
+    const fix = 'Remove that cause. We try again by ourselves.'
     return code === 'dsh_problem' ? diagnosis('upkeep_failed', id, { params: { detail: cause }, cause, fix }) : []
   })
   if (core.settings.current.hyper.profiles.length === 0) return found

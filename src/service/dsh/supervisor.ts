@@ -6,22 +6,19 @@ import type { Dsh } from './index.ts'
 import { isFolder, PATCH_FILE } from './layout.ts'
 import { HomeWatcher } from './watcher.ts'
 
-/** A failed copy stirs the folders that we watch, so without a pause it would be tried without end. */
-const PAUSE_AFTER_FAILURE_MS = 60_000
+/** After a failure. A failed copy stirs the folders that we watch, so it is not tried again before this. */
+const RETRY_MS = 15_000
 
 /** Follows every known home: backs up what changes, and keeps the plugin in place. Returns the stop. */
 export function superviseHomes(dsh: Dsh): () => void {
-  const watchers = new Map<string, HomeWatcher>()
+  const stops = new Map<string, () => void>()
   const follow = (homes: string[]): void => {
-    for (const [home, watcher] of watchers) {
+    for (const [home, stop] of stops) {
       if (homes.includes(home)) continue
-      watcher.close()
-      watchers.delete(home)
+      stop()
+      stops.delete(home)
     }
-    for (const home of homes.filter((candidate) => !watchers.has(candidate))) {
-      const upkeep = { pausedUntil: 0 }
-      watchers.set(home, new HomeWatcher(home, () => void dsh.editor.inTurn(() => lookAfter(dsh, home, upkeep))))
-    }
+    for (const home of homes) if (!stops.has(home)) stops.set(home, superviseHome(dsh, home))
   }
   const followKnown = (): void => follow(dsh.homes.all.map((home) => home.path))
   const unsubscribe = dsh.core.settings.onChange((next, previous) => {
@@ -36,12 +33,31 @@ export function superviseHomes(dsh: Dsh): () => void {
   }
 }
 
-async function lookAfter(dsh: Dsh, home: string, upkeep: { pausedUntil: number }): Promise<void> {
+function superviseHome(dsh: Dsh, home: string): () => void {
+  let retry: NodeJS.Timeout | undefined
+  let stopped = false
+  const look = (): void =>
+    void dsh.editor.inTurn(async () => {
+      if (stopped || (await lookAfter(dsh, home, retry === undefined))) return
+      retry ??= setTimeout(() => {
+        retry = undefined
+        look()
+      }, RETRY_MS).unref()
+    })
+  const watcher = new HomeWatcher(home, look)
+  return () => {
+    stopped = true
+    watcher.close()
+  }
+}
+
+/** False when something failed. */
+async function lookAfter(dsh: Dsh, home: string, withPlugin: boolean): Promise<boolean> {
   const { events, log } = dsh.core
-  const attempt = async (what: string, work: () => Promise<unknown>): Promise<boolean> => {
+  const attempt = async (what: string, applies: boolean, work: () => Promise<unknown>): Promise<boolean> => {
     const id = `dsh_problem:${what}:${home}`
     try {
-      await work()
+      if (applies) await work()
       events.clearNotice(id)
       return true
     } catch (error) {
@@ -51,12 +67,10 @@ async function lookAfter(dsh: Dsh, home: string, upkeep: { pausedUntil: number }
       return false
     }
   }
+  const backUp = (): Promise<unknown> => dsh.snapshots.takeIfChanged(new Draft(home))
+  const update = async (): Promise<void> => (await import('./upkeep.ts')).keepPluginCurrent(dsh, home)
   events.changed('dsh')
-  if (!isFolder(home)) return
-  await attempt('back up the configuration', () => dsh.snapshots.takeIfChanged(new Draft(home)))
-  if (!existsSync(path.join(home, PATCH_FILE)) || Date.now() < upkeep.pausedUntil) return
-  const done = await attempt('update the plugin', async () =>
-    (await import('./upkeep.ts')).keepPluginCurrent(dsh, home),
-  )
-  if (!done) upkeep.pausedUntil = Date.now() + PAUSE_AFTER_FAILURE_MS
+  const backedUp = await attempt('back up the configuration', isFolder(home), backUp)
+  if (!withPlugin) return backedUp
+  return (await attempt('update the plugin', existsSync(path.join(home, PATCH_FILE)), update)) && backedUp
 }

@@ -21,7 +21,7 @@ function newHome() {
 }
 const ofHome = ({ checks }, home) =>
   checks.find((check) => check.home === home.root).findings.filter(({ code }) => code !== 'not_connected')
-const check = async (home) => ofHome(await client.call('doctor.check', { home: home.root }), home)
+const check = async (home) => ofHome(await client.call('doctor.check', { home: home.root, only: true }), home)
 const fix = (home, ids) => client.call('doctor.fix', { home: home.root, only: true, ids })
 
 beforeAll(() => companion.start())
@@ -64,6 +64,28 @@ describe.each([
     expect(ofHome(await fix(home), home)).toEqual([])
     expect(home.read(file)).toBe(repaired)
   })
+})
+
+test.each([
+  [WEB_PATCH, '# mine\n- insert:\n    id: a\n    name: notes\n', 3, '"insert" must be a list'],
+  [WEB_PATCH, '- insert:\n    - {id: a, name: notes}\n    - id: b\n', 3, 'a row needs a line "name: "'],
+  [PATCH, '- insert:\n    - notes\n', 2, 'a row needs a line "name: "'],
+  [PATCH, '- id：web\n  disabled: true\n', 1, 'full-width colon'],
+  [PATCH, '- id: web\n\u3000\u3000disabled: true\n', 2, 'full-width or no-break space'],
+  [PATCH, '- id: a\n  config:\n    path: "C:\\Users\\me"\n', 3, 'Windows path'],
+  [PATCH, '- password: !plum-77\n', 2, 'put it in quotes'],
+  [PATCH, '- password: *plum-77\n', 1, 'put it in quotes'],
+  ['settings.yaml', '```yaml\nui: {}\n```\n', 1, 'came along from a chat'],
+  ['settings.yaml', '# mine\ntheme：dark\n', 2, 'full-width colon'],
+  ['profiles/web/package.json', '{\n  "keywords": [\n    "plum-77",\n  ],\n  "private": true\n}', 4, 'ends in a comma'],
+  ['profiles/web/package.json', '// plum-77\n{}', 1, 'no comments'],
+  ['profiles/web/package.json', '{\n  "private": true,\n}', 3, 'Expected double-quoted property name'],
+])('%s with %j is named by line and cause, and not quoted', async (file, text, line, cause) => {
+  const home = newHome()
+  home.write(file, text)
+  const found = await check(home)
+  expect(found).toMatchObject([{ code: 'file_unparsable', params: { line }, cause: expect.stringContaining(cause) }])
+  expect(JSON.stringify(found)).not.toContain('plum-77')
 })
 
 test('what only looks wrong is left in peace', async () => {

@@ -5,8 +5,18 @@ import { collecting, type Composer, type Composition } from '../dsh/composition.
 import type { Draft } from '../dsh/draft.ts'
 import { utf16Text } from '../dsh/files.ts'
 import { MANIFEST_FILE, PATCH_FILE, profileFile, profileOf, SETTINGS_FILE } from '../dsh/layout.ts'
-import { assertUtf8, isEntry, parseManifest, parsePatch, unparsable } from '../dsh/parse.ts'
+import {
+  assertUtf8,
+  isEntry,
+  lineAt,
+  parseManifest,
+  parsePatch,
+  syntaxError,
+  unparsable,
+  type Entry,
+} from '../dsh/parse.ts'
 import { addEmptyList } from '../dsh/patch-edit.ts'
+import { PatchText, type Place } from '../dsh/patch-text.ts'
 import { diagnosis, unusableFile, type Diagnosis } from './diagnosis.ts'
 
 export function checkHomeFiles({ draft }: Composer): Diagnosis[] {
@@ -25,16 +35,23 @@ export function checkProfileFiles({ draft }: Composer, { profile, errors }: Comp
 /** Settings and credentials are read by dsh with this parser. Its messages quote the file, so only codes are told. */
 export function parseMapping(bytes: Buffer, file: string): Document {
   assertUtf8(bytes, file)
-  const document = parseDocument(bytes.toString(), { logLevel: 'error' })
+  const text = bytes.toString()
+  const document = parseDocument(text, { logLevel: 'error' })
   const [error] = document.errors
-  if (error) throw unparsable(file, error.linePos?.[0].line ?? 1, error.code.toLowerCase().replaceAll('_', ' '))
+  if (error) throw syntaxError(file, text, error.linePos?.[0].line ?? 1, error.code.toLowerCase().replaceAll('_', ' '))
   let value: unknown
   try {
     value = document.toJS() ?? {}
   } catch {
     throw unparsable(file, 1, 'a value starts with "*" and names no anchor; put it in quotes')
   }
-  if (!isEntry(value)) throw unparsable(file, 1, 'each entry must have the form "name: value"')
+  if (!isEntry(value))
+    throw syntaxError(
+      file,
+      text,
+      lineAt(text, document.contents?.range[0] ?? 0),
+      'each entry must have the form "name: value"',
+    )
   return document
 }
 
@@ -55,7 +72,10 @@ function savingAsUtf8(draft: Draft, file: string, text: string): Pick<Diagnosis,
 
 function checkPatch(draft: Draft, file: string, bytes: Buffer): Diagnosis[] {
   const path = draft.path(file)
-  if (parsePatch(bytes, path)) return []
+  const entries = parsePatch(bytes, path)
+  const [odd] = entries?.flatMap(oddInserts) ?? []
+  if (odd) throw unparsable(path, new PatchText(bytes).line(odd.place), odd.detail)
+  if (entries) return []
   return [
     diagnosis('patch_empty', path, {
       params: { file: path },
@@ -66,6 +86,19 @@ function checkPatch(draft: Draft, file: string, bytes: Buffer): Diagnosis[] {
       apply: () => addEmptyList(draft, file),
     }),
   ]
+}
+
+/** Sound YAML that dsh stops at. */
+function oddInserts({ insert }: Entry, index: number): { place: Place; detail: string }[] {
+  if (!insert) return []
+  if (!Array.isArray(insert)) {
+    return [{ place: [index, 'insert'], detail: '"insert" must be a list, with "- " before each row' }]
+  }
+  return insert.flatMap((row: unknown, number) =>
+    isEntry(row) && (row.name || row.disabled)
+      ? []
+      : { place: [index, 'insert', number], detail: 'a row needs a line "name: " with the package that it loads' },
+  )
 }
 
 function checkManifest(draft: Draft, file: string, bytes: Buffer): Diagnosis[] {

@@ -65,6 +65,8 @@ function homeLines(
 
 function withoutUserName(text: string): string {
   const names = [userInfo().username, path.basename(homedir()), process.env.USER, process.env.USERNAME]
-  const alternatives = names.flatMap((name) => (name ? name.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&') : [])).join('|')
+  // A row may name its file by URL.
+  const spellings = names.flatMap((name) => (name ? [name, encodeURI(name)] : []))
+  const alternatives = spellings.map((name) => name.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')
   return text.replaceAll(homedir(), '~').replaceAll(new RegExp(`(?<![a-z])(${alternatives})(?![a-z])`, 'gi'), '<user>')
 }

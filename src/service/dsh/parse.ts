@@ -1,7 +1,6 @@
 // Reads configuration as dsh does. Patch files go through the same parser and schema, so our verdict is dsh's.
 import yaml from 'js-yaml'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
-import { withKeysHidden } from '../backups/find-keys.ts'
 import { utf16Text } from './files.ts'
 
 /** A `!!js` value, which only dsh evaluates. */
@@ -38,12 +37,36 @@ export function isEntry(value: unknown): value is Entry {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-/** A parser's words may quote the file, so keys are hidden in them. */
-export function unparsable(file: string, line: number, cause: string): CompanionError {
-  const detail = withKeysHidden(cause)
+/** Slips that a parser's own words do not point to. */
+const SLIPS: [RegExp, string][] = [
+  [/^\s*```/, 'it has a ``` line, which came along from a chat or a web page'],
+  [/^[\s-]*"?[\w.-]+"?：/, 'it has a full-width colon, where it needs ":" and a space'],
+  [/^[\w .:"-]*[\u00a0\u3000]/, 'it has a full-width or no-break space, where it needs a plain one'],
+  [/"[A-Za-z]:\\(?!\\)/, 'it has a Windows path in double quotes, where each "\\" must be doubled'],
+]
+
+export function unparsable(file: string, line: number, detail: string): CompanionError {
   return new CompanionError('config_unparsable', `${file} does not parse at line ${line}: ${detail}.`, {
     details: { file, line, detail },
   })
+}
+
+/** For a parser's complaint, which often comes one line after the slip. */
+export function syntaxError(file: string, text: string, line: number, reason: string): CompanionError {
+  const lines = text.split(/\r\n|\r|\n/, line)
+  for (const near of [line - 1, line]) {
+    const slip = SLIPS.find(([pattern]) => pattern.test(lines[near - 1] ?? ''))
+    if (slip) return unparsable(file, near, slip[1])
+  }
+  return unparsable(file, line, reason)
+}
+
+/** js-yaml quotes a value that it takes for a tag or an alias, and that may be a password. */
+function withoutQuotation(reason: string): string {
+  if (/^(unknown tag|unidentified alias|undeclared tag|tag name|cannot resolve)/.test(reason)) {
+    return 'a value starts with "!" or "*" and is no known tag or anchor; put it in quotes'
+  }
+  return reason
 }
 
 export function assertUtf8(bytes: Buffer, file: string): void {
@@ -61,16 +84,17 @@ export function parsePatch(bytes: Buffer, file: string): Entry[] | undefined {
     if (!(error instanceof yaml.YAMLException)) throw error
     // Only a second document is reported with no position.
     const line = (error.mark as yaml.Mark | undefined)?.line
-    throw unparsable(file, line === undefined ? lineAt(text, text.lastIndexOf('\n---') + 1) : line + 1, error.reason)
+    const number = line === undefined ? lineAt(text, text.lastIndexOf('\n---') + 1) : line + 1
+    throw syntaxError(file, text, number, withoutQuotation(error.reason))
   }
   const content = text.search(/^\uFEFF?[ \t]*(?!---\s*(#.*)?$|\.\.\.|%)[^\s#]/m)
   if (content < 0) return undefined
   if (!Array.isArray(value))
-    throw unparsable(file, lineAt(text, content), 'it must be a list, with "- " before each entry')
+    throw syntaxError(file, text, lineAt(text, content), 'it must be a list, with "- " before each entry')
   const odd = value.findIndex((entry) => !isEntry(entry))
   if (odd < 0) return value as Entry[]
   const dash = [...text.matchAll(/^-(?=\s|$)/gm)][odd]?.index ?? content
-  throw unparsable(file, lineAt(text, dash), `entry ${odd + 1} must be a mapping, such as "- id: name"`)
+  throw syntaxError(file, text, lineAt(text, dash), `entry ${odd + 1} must be a mapping, such as "- id: name"`)
 }
 
 export function parseManifest(bytes: Buffer, file: string): Manifest {
@@ -80,13 +104,25 @@ export function parseManifest(bytes: Buffer, file: string): Manifest {
   try {
     value = JSON.parse(text)
   } catch (error) {
-    const position = /^(.*) in JSON at position (\d+)/.exec(messageOf(error))
-    throw unparsable(file, lineAt(text, Number(position?.[2] ?? 0)), position?.[1] ?? 'it is not valid JSON')
+    const { offset, reason } = jsonComplaint(text, messageOf(error))
+    throw syntaxError(file, text, lineAt(text, offset), reason)
   }
   if (!isEntry(value)) throw unparsable(file, 1, 'it must be a JSON object')
   const bundles: unknown = (value as Manifest).dsh?.profile?.bundles ?? []
   if (Array.isArray(bundles) && bundles.every((name) => typeof name === 'string')) return value
   throw unparsable(file, lineAt(text, text.indexOf('"bundles"')), '"bundles" must be a list of package names')
+}
+
+/** V8 gives a position, or else quotes the file from ten characters before the fault. */
+function jsonComplaint(text: string, message: string): { offset: number; reason: string } {
+  const [, reason, position] = /^([^"]*?)(?: in JSON)? at position (\d+)/.exec(message) ?? []
+  if (reason) return { offset: Number(position), reason }
+  const [, token, cut, quoted = ''] =
+    /^Unexpected token '(.+?)', (\.\.\.)?"(.*)"(?:\.\.\.)? is not/s.exec(message) ?? []
+  if (!token) return { offset: text.trimEnd().length, reason: text.trim() ? 'it ends too soon' : 'it is empty' }
+  const offset = cut ? text.indexOf(quoted) + 10 : text.indexOf(token)
+  const slips: Record<string, string> = { ']': 'a list ends in a comma', '/': 'JSON allows no comments' }
+  return { offset, reason: slips[token] ?? 'it is not valid JSON' }
 }
 
 export function toYaml(value: unknown, style: 'block' | 'flow'): string {

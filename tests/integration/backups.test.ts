@@ -1,7 +1,7 @@
 import * as fs from 'node:fs'
 import path from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { createCompanion } from '../support/companion.ts'
+import { createCompanion, filesHolding } from '../support/companion.ts'
 import { dshHomeAt, homeMaker, PATCH } from '../support/dsh-home.ts'
 import { hasKeyring, startKeyring } from '../support/keyring.ts'
 import { findKeyIn, plantKey } from '../support/planted-key.ts'
@@ -64,6 +64,15 @@ describe('snapshots', () => {
     await expect.poll(() => list(home)).toHaveLength(3)
   })
 
+  test.skipIf(!posix)('stay with a home when a later service knows it by another spelling', async () => {
+    const home = await watchedHome()
+    const link = path.join(companion.root, 'other spelling')
+    fs.symlinkSync(home.root, link)
+    await companion.stop()
+    const listed = await companion.json(['backup', 'list', '--dsh-home', link], { env: { DSH_HOME: link } })
+    expect(listed).toMatchObject([{ id: (await list(home))[0].id, home: home.root }])
+  })
+
   test('catch up at start, and come before each change of ours', async () => {
     const home = await watchedHome()
     await companion.stop()
@@ -122,6 +131,38 @@ describe('a restore', () => {
     expect(dotfiles.read('mine.yaml')).toBe('ui:\n  theme: dark\n')
   })
 
+  test.skipIf(!posix).each([WEB_PATCH, 'profiles/web'])('lets a link made since follow %s', async (target) => {
+    const home = await watchedHome()
+    home.addProfile('alias', '- id: its-own\n')
+    const old = await create(home)
+    const link = home.at(target.replace('web', 'alias'))
+    fs.rmSync(link, { recursive: true })
+    fs.symlinkSync(home.at(target), link)
+    home.write(WEB_PATCH, '- id: shared\n')
+    await restore(old)
+    expect([home.read(WEB_PATCH), fs.readlinkSync(link)]).toEqual(['[]\n', home.at(target)])
+  })
+
+  test('leaves out a row of ours that a profile once had, since a second would stop dsh', async () => {
+    const home = await watchedHome()
+    home.write(WEB_PATCH, '- id: old\n- insert: [{id: dsh-companion, name: dsh-companion-plugin}]\n')
+    const old = await create(home)
+    home.write(WEB_PATCH, '[]\n')
+    await client.call('dsh.connect', { home: home.root })
+    await restore(old)
+    expect(home.read(WEB_PATCH)).toBe('- id: old\n')
+  })
+
+  test('with no keychain names a key that it takes out, which an undo brings back', async () => {
+    const home = await watchedHome()
+    const old = await create(home)
+    home.write('settings.yaml', 'apiKey: planted-three-3\n')
+    const { undo, unsavedKeys } = await restore(old)
+    expect(unsavedKeys).toEqual([{ file: home.at('settings.yaml'), name: 'apiKey' }])
+    await restore({ id: undo })
+    expect(home.read('settings.yaml')).toBe('apiKey: planted-three-3\n')
+  })
+
   test('of one profile brings it back alone, and says that its packages need reinstalling', async () => {
     const home = await watchedHome()
     home.addBundle('web', 'some-plugin', { patch: '[]\n' })
@@ -146,7 +187,7 @@ describe('a restore', () => {
     const { stdout } = await companion.ok(['backup', 'restore', old.id])
     expect(home.read('settings.yaml')).toBe(settings('old', 'planted-one-1', ''))
     expect(stdout).toContain(`Enter the key "token" again in ${home.at('settings.yaml')}`)
-    expect(findKeyIn(companion.home, 'planted-one-1planted-two-2')).toEqual([])
+    for (const key of ['planted-one-1', 'planted-two-2']) expect(filesHolding(companion.home, key)).toEqual([])
   })
 })
 

@@ -157,6 +157,17 @@ test('another vision plugin is found, switched off, and on again byte for byte',
   expect(home.files()).toEqual(before)
 })
 
+test.skipIf(!posix)('profiles that share a patch file through a link get it back byte for byte', async () => {
+  const home = newHome()
+  home.addProfile('web', '- insert: [{id: mmx, name: dsh-mmx}]\n')
+  fs.symlinkSync(home.at('profiles/web'), home.at('profiles/alias'))
+  await connect(home)
+  await client.call('dsh.switchPlugin', { home: home.root, package: 'dsh-mmx', enabled: false })
+  home.write(`profiles/web/${PATCH}`, '- id: later\n', { flag: 'a' })
+  await disconnect(home)
+  expect(home.read(`profiles/web/${PATCH}`)).toBe('- insert: [{id: mmx, name: dsh-mmx}]\n- id: later\n')
+})
+
 test.skipIf(process.platform !== 'linux')(
   'uninstall leaves dsh as it was, and --purge leaves nothing of ours',
   async () => {

@@ -94,11 +94,15 @@ function toRow({ id, home, at, reason, label, changed, lastKnownGood }: Snapshot
   ]
 }
 
-function describeRestored({ changes, undo, reinstall, missingKeys }: Restored): string {
+function describeRestored({ changes, undo, reinstall, missingKeys, unsavedKeys }: Restored): string {
   return [
     changes.length > 0 ? `Restored. To undo: dsh-companion backup restore ${undo}` : 'The files are already like that.',
     ...listChanges(changes),
     ...reinstall.map((profile) => `Packages need reinstalling: dsh plugin --profile ${profile} install`),
     ...missingKeys.map(({ file, name }) => `Enter the key "${name}" again in ${file}.`),
+    ...unsavedKeys.map(
+      ({ file, name }) =>
+        `The key "${name}" is no longer in ${file}, and no keychain holds it. To get it back, undo before the service stops.`,
+    ),
   ].join('\n')
 }

@@ -7,7 +7,7 @@ import type { Dsh } from '../dsh/index.ts'
 import { profileOf } from '../dsh/layout.ts'
 import { describeChange, describeEdits } from './diff.ts'
 import { lastKnownGood } from './last-known-good.ts'
-import { planRestore } from './restore.ts'
+import { planRestore, unsavedKeys } from './restore.ts'
 
 interface Selection {
   id: string
@@ -39,7 +39,12 @@ export async function restoreSnapshot(dsh: Dsh, selection: Selection): Promise<R
     // Looked up again in turn, since it may have been thinned away while we waited.
     planRestore(dsh, planned, findSnapshot(dsh, { id: wanted.id }), selection.profile),
   )
-  return { changes: describeEdits(dsh, wanted.home, draft.edits), undo: snapshot ?? wanted.id, ...result }
+  return {
+    changes: describeEdits(dsh, wanted.home, draft.edits),
+    undo: snapshot ?? wanted.id,
+    unsavedKeys: unsavedKeys(dsh, draft),
+    ...result,
+  }
 }
 
 function findSnapshot(dsh: Dsh, { id, home, profile }: Selection): Snapshot {

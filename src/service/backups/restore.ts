@@ -1,15 +1,18 @@
 import { existsSync } from 'node:fs'
+import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Restored, Snapshot } from '../../shared/api/backups.ts'
 import { CompanionError } from '../../shared/errors.ts'
 import { collecting, Composer } from '../dsh/composition.ts'
-import { addOwnRow, removeOwnRow } from '../dsh/connection.ts'
+import { addOwnRow, removeOwnRow, removeProfileRow } from '../dsh/connection.ts'
 import type { Draft } from '../dsh/draft.ts'
+import { placeOf } from '../dsh/files.ts'
 import type { Dsh } from '../dsh/index.ts'
-import { configFiles, LOCK_FILES, MANIFEST_FILE, profileFile, profileOf } from '../dsh/layout.ts'
+import { configFiles, LOCK_FILES, MANIFEST_FILE, PATCH_FILE, profileFile, profileOf, realPath } from '../dsh/layout.ts'
 import { connectionOf } from '../dsh/own-row.ts'
 import { parseManifest } from '../dsh/parse.ts'
 import { pluginOwner } from '../dsh/plugin-copy.ts'
+import { PLACEHOLDER } from './key-mask.ts'
 import { refillKeys } from './refill-keys.ts'
 
 export type RestoreNotes = Pick<Restored, 'reinstall' | 'missingKeys'>
@@ -24,8 +27,14 @@ export async function planRestore(dsh: Dsh, draft: Draft, { id }: Snapshot, prof
   const connection = connectionOf(new Composer(draft), dsh.core.home)
 
   const missingKeys: RestoreNotes['missingKeys'] = []
-  for (const file of new Set([...versions.keys(), ...configFiles(draft.home)])) {
-    if (!scope.has(profileOf(file))) continue
+  const files = [...new Set([...versions.keys(), ...configFiles(draft.home)])].filter((file) =>
+    scope.has(profileOf(file)),
+  )
+  // A file that has since become a link to another follows that one.
+  const root = realPath(draft.home)
+  for (const [place, names] of Map.groupBy(files, (name) => placeOf(draft.path(name)))) {
+    const file =
+      names.find((name) => path.join(root, name) === place) ?? names.find((name) => versions.has(name)) ?? names[0]!
     const [version, live] = [versions.get(file), draft.read(file)]
     if (!version) draft.write(file, undefined)
     else if (!live || mask.fingerprint(live) !== version.fingerprint) {
@@ -40,8 +49,22 @@ export async function planRestore(dsh: Dsh, draft: Draft, { id }: Snapshot, prof
     if (connection === 'connected') addOwnRow(draft)
     else if (connection === 'disconnected' && pluginOwner(draft, dsh.core.home) !== 'other') removeOwnRow(draft)
   }
+  for (const { file } of connection === 'connected' ? draft.edits : []) {
+    if (file.endsWith(`/${PATCH_FILE}`)) removeProfileRow(draft, file)
+  }
   const reinstall = [...scope].filter((name) => name !== undefined).filter((name) => needsInstall(draft, name))
   return { reinstall, missingKeys }
+}
+
+/** The keys that the edits take out of the files, and that the keychain does not hold. */
+export function unsavedKeys({ snapshots }: Dsh, draft: Draft): Restored['unsavedKeys'] {
+  const { store, mask } = snapshots.parts
+  return draft.edits.flatMap(({ file, before, after }) => {
+    const [had, has] = [before, after].map((bytes) => bytes && mask.apply(file, bytes))
+    return [...(had?.text ?? '').matchAll(PLACEHOLDER)]
+      .filter(({ 2: reference = '' }) => !has?.keys.has(reference) && !store.isInKeychain(reference))
+      .map(({ 1: name = '' }) => ({ file: draft.path(file), name }))
+  })
 }
 
 function needsInstall(draft: Draft, profile: string): boolean {

@@ -1,11 +1,11 @@
 // What connecting and disconnecting change in a home.
 import { isDeepStrictEqual } from 'node:util'
 import { CompanionError } from '../../shared/errors.ts'
-import { Composer, isEnabled } from './composition.ts'
+import { collecting, Composer, isEnabled } from './composition.ts'
 import type { Draft } from './draft.ts'
 import { PATCH_FILE, PLUGIN_FOLDER, PLUGIN_PACKAGE, realPath } from './layout.ts'
 import { OWN_ROW_ID, ownEntry, ownRows } from './own-row.ts'
-import { appendEntry, removeItem } from './patch-edit.ts'
+import { appendEntry, readEntries, removeItem } from './patch-edit.ts'
 import { disownPlugin, removePlugin, writePlugin } from './plugin-copy.ts'
 import { switchAllOn } from './switch-plugin.ts'
 
@@ -32,7 +32,7 @@ export function planDisconnect(draft: Draft): void {
 }
 
 export function addOwnRow(draft: Draft): void {
-  const rows = ownRows(usableComposer(draft))
+  const rows = ownRows(usableComposer(draft).homeLayer)
   const guard = (ownEntry.insert as { disabled: unknown }[])[0]?.disabled
   const [row] = rows
   if (rows.length === 1 && row && isEnabled(row) && isDeepStrictEqual(row.options.disabled, guard)) return
@@ -41,7 +41,13 @@ export function addOwnRow(draft: Draft): void {
 }
 
 export function removeOwnRow(draft: Draft): void {
-  for (const { place } of ownRows(usableComposer(draft)).reverse()) removeItem(draft, PATCH_FILE, place)
+  for (const { place } of ownRows(usableComposer(draft).homeLayer).reverse()) removeItem(draft, PATCH_FILE, place)
+}
+
+/** A row of ours that the user once wrote into a profile would be the second with its id, and stop dsh. */
+export function removeProfileRow(draft: Draft, file: string): void {
+  const entries = collecting([], () => readEntries(draft, file)) ?? []
+  for (const { place } of ownRows({ file, entries }).reverse()) removeItem(draft, file, place)
 }
 
 function usableComposer(draft: Draft): Composer {

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { readState, sameBytes, type FileState } from './files.ts'
+import { placeOf, readState, sameBytes, type FileState } from './files.ts'
 
 export interface FileEdit {
   /** Relative to the home. */
@@ -15,6 +15,7 @@ export interface FileEdit {
 export class Draft {
   readonly home: string
   readonly #originals = new Map<string, FileState | undefined>()
+  /** By real place, since profiles may share one file through links. */
   readonly #edits = new Map<string, FileEdit>()
 
   constructor(home: string) {
@@ -36,13 +37,19 @@ export class Draft {
   }
 
   read(file: string): Buffer | undefined {
-    return this.#edits.has(file) ? this.#edits.get(file)?.after : this.original(file)?.bytes
+    const edit = this.#edits.size > 0 ? this.#edits.get(placeOf(this.path(file))) : undefined
+    return edit ? edit.after : this.original(file)?.bytes
   }
 
   /** Undefined content removes the file. One that exists keeps its mode. */
   write(file: string, content: Buffer | string | undefined, modeIfNew?: number): void {
     const original = this.original(file)
     const after = typeof content === 'string' ? Buffer.from(content) : content
-    this.#edits.set(file, { file, before: original?.bytes, after, mode: original?.mode ?? modeIfNew })
+    this.#edits.set(placeOf(this.path(file)), {
+      file,
+      before: original?.bytes,
+      after,
+      mode: original?.mode ?? modeIfNew,
+    })
   }
 }

@@ -46,6 +46,11 @@ export function linkTarget(file: string): string {
   return target
 }
 
+/** The same for every name of one file. */
+export function placeOf(file: string): string {
+  return realPath(linkTarget(file))
+}
+
 export function isLink(file: string): boolean {
   try {
     return lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false

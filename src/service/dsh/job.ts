@@ -31,7 +31,7 @@ function journalFiles(ownHome: string): { staging: string; swapping: string } {
 /** Makes all edits or none. Fails with `conflict` when one of the files was saved by someone else meanwhile. */
 export async function runJob(ownHome: string, draft: Draft): Promise<void> {
   const { staging, swapping } = journalFiles(ownHome)
-  const steps: Step[] = draft.edits.map((edit) => ({ ...edit, target: linkTarget(draft.path(edit.file)) }))
+  const steps = draft.edits.map((edit): Step => ({ ...edit, target: linkTarget(draft.path(edit.file)) }))
   const journal: Journal = {
     home: draft.home,
     steps: steps.map(({ file, target, before, after }) => ({ file, target, before: digest(before), remove: !after })),
@@ -47,8 +47,6 @@ export async function runJob(ownHome: string, draft: Draft): Promise<void> {
     }
     renameSync(staging, swapping)
     for (const step of steps) {
-      // Profiles may share one file through links.
-      if (started.some(({ target, after }) => target === step.target && sameBytes(after, step.after))) continue
       if (!(await swapper.swapIfUnchanged((writing = step.target), step.before, step.after)))
         throw savedMeanwhile(writing)
       started.push(step)

@@ -23,7 +23,11 @@ export class KnownHomes {
       { path: absolute('~/.dsh'), source: 'default' },
       ...this.#settings.current.dshHomes.map((home) => ({ path: absolute(home), source: 'added' as const })),
     ]
-    return [...Map.groupBy(candidates, (home) => realPath(home.path)).values()].map(([first]) => first!)
+    // Backups are filed under the spelling, so the remembered one holds however the service was started.
+    return [...Map.groupBy(candidates, (home) => realPath(home.path)).values()].map((same) => ({
+      path: (same.find(({ source }) => source === 'added') ?? same[0]!).path,
+      source: same[0]!.source,
+    }))
   }
 
   /** What a user expects to see: `~/.dsh` is left out when it is neither in use nor there. */

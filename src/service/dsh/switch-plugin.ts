@@ -1,12 +1,12 @@
 // Switches another plugin off with marked patch entries, and on again by removing exactly those.
 import { isDeepStrictEqual } from 'node:util'
 import { CompanionError } from '../../shared/errors.ts'
-import { applyLayers, Composer, isEnabled, type Composition, type Layer } from './composition.ts'
+import { applyLayers, collecting, Composer, isEnabled, type Composition } from './composition.ts'
 import type { Draft } from './draft.ts'
-import { PATCH_FILE, profileFile } from './layout.ts'
+import { PATCH_FILE, profileFile, profileNames } from './layout.ts'
 import { findOtherPlugins, SWITCH_MARK, type FoundPlugin } from './other-plugins.ts'
 import type { Entry } from './parse.ts'
-import { appendEntry, removeItem } from './patch-edit.ts'
+import { appendEntry, readEntries, removeItem } from './patch-edit.ts'
 
 export interface Choice {
   package: string
@@ -28,8 +28,7 @@ export function planSwitch(draft: Draft, { package: name, profile, enabled }: Ch
   for (const plugin of found) {
     const file = plugin.profile === undefined ? PATCH_FILE : profileFile(plugin.profile, PATCH_FILE)
     const composition = composer.all.find((candidate) => candidate.profile === plugin.profile)
-    const layer = composition?.layers.find((candidate) => candidate.file === file) ?? composer.homeLayer
-    if (enabled) removeMarked(draft, layer, (marked) => marked === name)
+    if (enabled) removeMarked(draft, file, (marked) => marked === name)
     else if (plugin.enabled) {
       for (const entry of [...disablingEntries(plugin), ...(composition ? undoingEntries(composition, name) : [])]) {
         appendEntry(draft, file, { ...entry, [SWITCH_MARK]: name })
@@ -48,12 +47,13 @@ export function planSwitch(draft: Draft, { package: name, profile, enabled }: Ch
 }
 
 export function switchAllOn(draft: Draft): void {
-  const composer = new Composer(draft)
-  const layers = new Set([composer.homeLayer, ...composer.all.flatMap((composition) => composition.layers)])
-  for (const layer of layers) if (!layer.bundle) removeMarked(draft, layer, (marked) => marked !== undefined)
+  const files = [PATCH_FILE, ...profileNames(draft.home).map((profile) => profileFile(profile, PATCH_FILE))]
+  for (const file of files) removeMarked(draft, file, (marked) => marked !== undefined)
 }
 
-function removeMarked(draft: Draft, { file, entries }: Layer, matches: (marked: unknown) => boolean): void {
+function removeMarked(draft: Draft, file: string, matches: (marked: unknown) => boolean): void {
+  // Read afresh, since another profile may share the file through a link.
+  const entries = collecting([], () => readEntries(draft, file)) ?? []
   for (const [index, entry] of [...entries.entries()].reverse()) {
     if (matches(entry[SWITCH_MARK])) removeItem(draft, file, [index])
   }

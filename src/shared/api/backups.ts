@@ -29,6 +29,8 @@ export interface Restored {
   reinstall: string[]
   /** Keys that were in neither the keychain nor the live file, and are left empty. */
   missingKeys: { file: string; name: string }[]
+  /** Keys that the restore took out and no keychain holds. An undo brings them back only until the service stops. */
+  unsavedKeys: { file: string; name: string }[]
 }
 
 /** An id from `backup.list`, or `good` for the home's last known good snapshot. */

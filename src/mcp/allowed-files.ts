@@ -12,9 +12,12 @@ export async function readAllowedFile(reference: string, folders: string[]): Pro
     'forbidden',
     `${reference} is outside the folders that this server may read (${folders.join(', ') || 'none'}). The user can add one with --allow-dir.`,
   )
-  // Judged before the disk is touched too: on Windows, merely resolving a network path contacts its host.
-  if (!isInside(asked, [...folders, ...realFolders])) throw outside
+  // A path that reads as outside may still lead in, as /tmp does to /private/tmp on macOS.
+  const readsAsOutside = !isInside(asked, [...folders, ...realFolders])
+  // On Windows, merely resolving a network path contacts its host.
+  if (readsAsOutside && asked.startsWith('\\\\')) throw outside
   const real = await realpath(asked).catch((cause: unknown) => {
+    if (readsAsOutside) throw outside
     throw new CompanionError('file_unreadable', `Cannot read ${reference}: there is no such file.`, { cause })
   })
   if (!isInside(real, realFolders)) throw outside

@@ -82,9 +82,17 @@ test('the official client lists and calls every tool', async () => {
 test('paths stay inside the roots, the working folder and --allow-dir', async () => {
   const reads = async (image) => (await use('image_colors', { image })).ok
   for (const name of ['project', 'allowed', 'work']) expect(await reads(path.join(folder(name), 'shot.png'))).toBe(true)
+  symlinkSync(folder('work'), folder('way-in'), 'junction')
+  expect(await reads(path.join(folder('way-in'), 'shot.png'))).toBe(true)
   symlinkSync(folder('work-private'), path.join(folder('project'), 'link'), 'junction')
   const outside = path.join(folder('work-private'), 'shot.png')
-  for (const image of [outside, '../work-private/shot.png', 'link/shot.png', pathToFileURL(outside).href]) {
+  for (const image of [
+    outside,
+    '../work-private/shot.png',
+    '../absent.png',
+    'link/shot.png',
+    pathToFileURL(outside).href,
+  ]) {
     expect(await use('image_colors', { image })).toEqual({
       ok: false,
       text: expect.stringContaining('outside the folders'),

@@ -213,6 +213,22 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       ])
     })
 
+    test('an image from "Send to dsh" starts no turn, and goes with the next message', async () => {
+      const chat = await web.newConversation()
+      await chat.prompt('talk')
+      await reached(chat, 'far ')
+      const { client } = companion
+      await expect.poll(() => client.call('plugin.list', {})).toHaveLength(1)
+      const [{ link }] = await client.call('plugin.conversations', {})
+      const { id: image } = await client.putImage(picture, 'dropped')
+      await client.call('plugin.sendImage', { link, conversation: chat.id, image })
+      hyper.release()
+      await expect.poll(() => isBusy(chat)).toBe(false)
+      await chat.say('look')
+      expect(await lastSaid(chat)).toContain('I got **1** image')
+      expect(await endings(chat)).toEqual(['completed', 'completed'])
+    })
+
     test('/stop cancels and empties the queue', async () => {
       const chat = await web.newConversation()
       await chat.prompt('work')

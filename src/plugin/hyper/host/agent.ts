@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import type { CancelCause, Context, Message, Session, TurnEnd } from './dsh.ts'
 import { Inbox, type Target } from './inbox.ts'
 import { explain, Link } from './link.ts'
-import { imagesOf, recapOf, textOf, userMessage } from './messages.ts'
+import { imagesOf, isTextOnly, recapOf, textOf, userMessage } from './messages.ts'
 import { MODEL } from './model.ts'
 import { runTypedCommand } from './slash.ts'
 import { Steering } from './steering.ts'
@@ -53,10 +53,10 @@ export class HyperAgent {
   }
 
   send(message: Message, target: Target, wakeup: boolean): void {
-    // hyper steers with text alone, so a message with images waits for a turn of its own.
-    const textOnly = imagesOf(message).length === 0
+    const textOnly = isTextOnly(message)
     if (textOnly && message.source.kind === 'user' && runTypedCommand(this, textOf(message))) return
-    const steers = target === 'next-step' && textOnly && (!wakeup || this.#turn?.signal.aborted === false)
+    // hyper steers with text alone. An image gets a turn of its own or, if it is to start none, goes with the next.
+    const steers = target === 'next-step' && (!wakeup || (textOnly && this.#turn?.signal.aborted === false))
     this.inbox.append(steers ? 'next-step' : 'next-turn', message)
     if (!wakeup) return
     this.#paused = false
@@ -99,7 +99,8 @@ export class HyperAgent {
   /** Starts the next turn, or comes to rest. */
   #advance(method: 'turn.start' | 'turn.queue'): void {
     const waiting = [...this.#steering.waiting, ...this.inbox.nextTurn.slice(0, 1)]
-    const due = this.inbox.nextTurn.length > 0 || waiting.some(({ source }) => source.kind === 'user')
+    const due =
+      this.inbox.nextTurn.length > 0 || waiting.some((message) => message.source.kind === 'user' && isTextOnly(message))
     if (!due || this.#paused || this.#disposed) return this.#setStatus('idle')
     const recap = recapOf(this.session)
     const turn = this.#openTurn()

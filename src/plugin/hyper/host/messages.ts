@@ -13,6 +13,10 @@ export function imagesOf({ content }: Message): ImageRef[] {
   return content.flatMap(({ type, attachment }) => (type === 'image' && attachment ? [attachment] : []))
 }
 
+export function isTextOnly(message: Message): boolean {
+  return imagesOf(message).length === 0
+}
+
 export function userMessage(text: string): Message {
   return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
 }

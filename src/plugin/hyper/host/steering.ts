@@ -1,7 +1,7 @@
 import type { Message } from './dsh.ts'
 import type { Inbox } from './inbox.ts'
 import type { Link } from './link.ts'
-import { textOf } from './messages.ts'
+import { isTextOnly, textOf } from './messages.ts'
 
 /** Hands messages to a running turn. Each stays in dsh's queue until hyper says that it has entered. */
 export class Steering {
@@ -21,7 +21,7 @@ export class Steering {
   }
 
   handOver(): void {
-    for (const message of this.waiting) {
+    for (const message of this.waiting.filter(isTextOnly)) {
       const steer = { text: textOf(message).trim(), answered: false }
       if (!steer.text) continue
       this.#handed.set(message.id, steer)

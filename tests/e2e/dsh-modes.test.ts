@@ -6,7 +6,7 @@ import { errors } from '../support/provider-server.ts'
 const answersIn = async (chat) =>
   (await chat.events())
     .filter(({ type }) => type === 'assistant/message')
-    .flatMap(({ data }) => data.message.content.flatMap(({ text }) => text ?? []))
+    .flatMap(({ data }) => data.message.content.flatMap(({ type, text }) => (type === 'text' ? text : [])))
 
 describe.skipIf(!hasDsh)('modes in real dsh (needs tests/dsh)', () => {
   let world
@@ -110,6 +110,12 @@ describe.skipIf(!hasDsh)('modes in real dsh (needs tests/dsh)', () => {
     expect(world.lastRequest().body).toMatchObject({ model, reasoning_effort, max_tokens })
     expect(pixelsIn(world.lastRequest())).toEqual([])
     expect(wordsIn(world.lastRequest())).toMatch(/answered\].*It is a ticket\./s)
+    // DeepSeek refuses a turn with tool calls that has no reasoning.
+    const routed = world
+      .lastRequest()
+      .body.messages.filter(({ role }) => role === 'assistant')
+      .slice(1)
+    expect(routed).toMatchObject(Array(2).fill({ reasoning_content: expect.stringContaining('dsh-companion/vision') }))
     expect(world.provider.calls).toHaveLength(2)
   })
 

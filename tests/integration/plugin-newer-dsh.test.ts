@@ -146,7 +146,7 @@ describe.skipIf(!installed).each(versions)('the plugin on dsh-llm %s (needs test
     await expect.poll(() => ctx.llm.listProviders().map(({ id }) => id)).toContain('dsh-companion')
     const messages = await imageTurn()
     provider.next({ text: 'Routed.' })
-    expect(await ask('blind', messages)).toContainEqual({ type: 'text-delta', index: 0, text: 'Routed.' })
+    expect(await ask('blind', messages)).toContainEqual({ type: 'text-delta', index: 1, text: 'Routed.' })
     expect(provider.calls.at(-1).images).toHaveLength(2)
     expect(provider.calls.at(-1).body.messages.map(({ role }) => role)).toContain('tool')
 

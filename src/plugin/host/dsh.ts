@@ -74,7 +74,7 @@ export interface Finish {
 
 export type Chunk =
   | { type: 'block-start'; index: number; blockType: Block['type'] }
-  | { type: 'text-delta'; index: number; text: string }
+  | { type: 'text-delta' | 'reasoning-delta'; index: number; text: string }
   | { type: 'tool-call-delta'; index: number; id: string; name: string; argumentsDelta: string }
   | { type: 'block-end'; index: number; block: Block }
   | { type: 'usage'; usage: { inputTokens: number; outputTokens: number } }

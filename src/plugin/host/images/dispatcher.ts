@@ -3,6 +3,7 @@ import type { Chunk, Context, Finish, ModelName, ModelRequest, Scope, Services }
 import type { Host } from '../host.ts'
 import { Recent } from '../recent.ts'
 import type { Presenter } from './presenter.ts'
+import { withReasoningNote } from './reasoning-note.ts'
 import { mentionsImages, RequestImages } from './request-images.ts'
 import type { Sight } from './sight.ts'
 
@@ -94,7 +95,8 @@ export class Dispatcher {
       if (!request.signal?.aborted) this.#host.warn('the vision model failed, so the image is described', cause)
     }
     try {
-      for await (const chunk of this.#send({ ...request, ...target })) {
+      const note = `This turn has an image, so ${target.provider}/${target.model} answers it.`
+      for await (const chunk of withReasoningNote(this.#send({ ...request, ...target }), note)) {
         const failure = chunk.type === 'finish' ? chunk.reason.failure : undefined
         if (failure) {
           giveUp(failure.message)

@@ -174,21 +174,27 @@ describe.skipIf(!hasDsh)('images in real dsh (needs tests/dsh)', () => {
       large['a 1080x12000 page'] = (await newPicture({ width: 1080, height: 12000 })).part
       const noise = { raw: { width: 4032, height: 3024, channels: 1 } } as const
       const photo = await sharp(randomBytes(4032 * 3024), noise)
+        .withMetadata({ orientation: 6 })
         .jpeg({ quality: 60 })
         .toBuffer()
       large['a phone photo over 3.5 MiB'] = imagePart(photo, 'photo.jpg', 'image/jpeg')
     })
 
-    test.each(['a 4K screenshot', 'a phone photo over 3.5 MiB', 'a 1080x12000 page'])(
-      '%s is read at full size, and reduced for a model that sees',
-      async (name) => {
+    test.each([
+      ['a 4K screenshot', '3840x2160 px'],
+      ['a phone photo over 3.5 MiB', '3024x4032 px'],
+      ['a 1080x12000 page', '1080x12000 px'],
+    ])(
+      '%s is read at full size, and reduced for a model that sees; both are told its upright size',
+      async (name, size) => {
         const bytes = Buffer.from(large[name].data, 'base64')
         const chat = await world.chat()
         expect(await chat.say('Look.', large[name])).toEqual(COMPLETED)
-        expect(wordsIn(world.lastRequest())).toContain('READING-')
+        expect(wordsIn(world.lastRequest())).toMatch(new RegExp(`${size}.*READING-`, 's'))
         expect((await world.companion.client.getImage(shortIdOf(bytes), 'original')).data.equals(bytes)).toBe(true)
 
         expect(await (await world.chat(SEEING)).say('Look.', large[name])).toEqual(COMPLETED)
+        expect(wordsIn(world.lastRequest())).toContain(`which is ${size}`)
         const [copy] = pixelsIn(world.lastRequest())
         const { width, height } = await sharp(copy).metadata()
         expect(Math.max(width, height)).toBeLessThanOrEqual(2000)
@@ -220,13 +226,21 @@ describe.skipIf(!hasDsh)('images in real dsh (needs tests/dsh)', () => {
     await chat.say('Again.')
     expect(wordsIn(world.lastRequest())).toContain(standIn)
 
-    world.provider.always({ text: 'The real reading.' })
+    const { promise: after, resolve: letItAnswer } = Promise.withResolvers()
+    world.provider.reset()
+    world.provider.always({ after, text: 'The real reading.' })
     // A new service has no cool-down to wait for.
     await world.companion.stop()
     await world.companion.start()
+    await world.set('vision.deadlineSeconds', 15)
+    await chat.say('A turn that does not wait out a slow provider.')
+    expect(wordsIn(world.lastRequest())).toContain(standIn)
+    letItAnswer(null)
+    await world.set('vision.deadlineSeconds', undefined)
     await chat.say('And now?')
     expect(wordsIn(world.lastRequest())).toContain('The real reading.')
     expect(wordsIn(world.lastRequest())).not.toContain(words)
+    expect(world.provider.calls).toMatchObject([{ cancelled: false }])
   })
 
   test('with no provider at all, the text of a pasted image is read on this machine', async () => {

@@ -147,11 +147,30 @@ describe('in a conversation', () => {
     server.always(errors.server)
     const standIn = await inTurn(id, 'a', '1')
     expect(standIn).toEqual({ text: expect.stringContaining(text), final: false })
-    server.always(errors.moderation)
+    server.always(errors.unknownModel)
     expect(await inTurn(id, 'a', '2')).toEqual(standIn)
     server.always({ text: 'A red door.' })
     expect(await inTurn(id, 'a', '2')).toEqual(standIn)
     expect(await inTurn(id, 'a', '3')).toEqual({ text: 'A red door.', final: true })
+  })
+
+  test.each([
+    ['always fails is sent ever more rarely', errors.unknownModel, [0, 1, 2, 4, 8]],
+    ['was refused for its content is not sent again', errors.moderation, [0]],
+  ])('an image that %s, until the providers change', async (_, failure, expected) => {
+    const { id } = await newPicture()
+    server.always(failure)
+    const sentIn = []
+    for (let turn = 0; turn < 10; turn++) {
+      await inTurn(id, 'a', String(turn))
+      if (server.calls.splice(0).length > 0) sentIn.push(turn)
+    }
+    expect(sentIn).toEqual(expected)
+    server.reset()
+    await server.addTo(app, { id: 'second' })
+    const later = await inTurn(id, 'a', '10')
+    await app.client.call('providers.remove', { id: 'second' })
+    expect(later).toEqual({ text: 'A red door.', final: true })
   })
 })
 

@@ -13,7 +13,7 @@ export interface ProfileSettings extends Omit<PluginSettings['dsh'], 'profiles' 
   /** Where route mode and the child agent send images; absent when there is no such model. */
   visionModel?: ModelName
   canSearch: boolean
-  deadlineSeconds: number
+  deadlineMs: number
 }
 
 /** In force until the service has run once. */
@@ -52,6 +52,6 @@ export function forProfile(settings: PluginSettings, profile: string): ProfileSe
     // dsh does not say where its models run, so "this machine only" rules them all out.
     visionModel: localOnly ? ours : (visionModel ?? ours),
     canSearch,
-    deadlineSeconds,
+    deadlineMs: Math.ceil(deadlineSeconds * 1000),
   }
 }

@@ -111,7 +111,7 @@ export class Presenter {
       wantsReading ? this.#reader.read(place, images) : undefined,
     ])
     if ('standing' in copy) return { blocks: [{ type: 'text', text: (reading ?? copy).text }], reading }
-    const text = reducedCaption(ref) + (reading?.text ?? '')
+    const text = reducedCaption(ref, copy) + (reading?.text ?? '')
     return {
       blocks: [
         { type: 'image', attachment: copy },

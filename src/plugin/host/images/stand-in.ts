@@ -12,11 +12,13 @@ export interface StandIn {
   text: string
 }
 
+type Size = Pick<ImageRef, 'width' | 'height'>
+
 export const SERVICE_DOWN =
   'The dsh-companion app is not running. Tell the user to open it, or to run "dsh-companion serve"'
 
 const OPENING = '\n[Image '
-const FIRST_LINE = /^\n\[Image ([0-9a-f]+), \d+x\d+ px, (read|answered|provisional|unread)\]\n/
+const FIRST_LINE = /^\n\[Image ([0-9a-f]+), (?:\d+x\d+ px, )?(read|answered|provisional|unread)\]\n/
 
 export function looksLikeStandIn(block: Block): boolean {
   return block.type === 'text' && block.text.startsWith(OPENING)
@@ -28,8 +30,14 @@ export function parseStandIn(block: Block): (StandIn & { id: string }) | undefin
   return id ? { id, standing: standing as Standing, text: block.text } : undefined
 }
 
-function standIn(ref: ImageRef, standing: Standing, body: string): StandIn {
-  return { standing, text: `${OPENING}${shortId(ref)}, ${ref.width}x${ref.height} px, ${standing}]\n${body}\n` }
+/** `size` is the upright one, in which the tools count. dsh's own has the sides of a phone photo swapped. */
+function standIn(ref: ImageRef, standing: Standing, body: string, size?: Size): StandIn {
+  const facts = [shortId(ref), size && inPixels(size), standing].filter(Boolean)
+  return { standing, text: `${OPENING}${facts.join(', ')}]\n${body}\n` }
+}
+
+function inPixels({ width, height }: Size): string {
+  return `${width}x${height} px`
 }
 
 function askWith(tool: string, ref: ImageRef): string {
@@ -37,11 +45,12 @@ function askWith(tool: string, ref: ImageRef): string {
 }
 
 export const standIns = {
-  reading: (ref: ImageRef, { text, final }: { text: string; final: boolean }): StandIn =>
+  reading: (ref: ImageRef, { text, final }: { text: string; final: boolean }, size: Size): StandIn =>
     standIn(
       ref,
       final ? 'read' : 'provisional',
       `${untrustedBlock('a reading of the image', text)}\nFor a detail that this lacks, ${askWith('describe_image', ref)}.`,
+      size,
     ),
   answered: (ref: ImageRef): StandIn =>
     standIn(ref, 'answered', `A vision model saw it in that turn. To look again, ${askWith('describe_image', ref)}.`),
@@ -59,6 +68,8 @@ export const standIns = {
   },
 }
 
-export function reducedCaption(ref: ImageRef): string {
-  return `\n[A reduced copy of image ${shortId(ref)}, which is ${ref.width}x${ref.height} px. The image tools take that id and work at full size.]\n`
+export function reducedCaption(ref: ImageRef, copy: Size): string {
+  const wasTurned = (ref.width - ref.height) * (copy.width - copy.height) < 0
+  const size = inPixels(wasTurned ? { width: ref.height, height: ref.width } : ref)
+  return `\n[A reduced copy of image ${shortId(ref)}, which is ${size}. The image tools take that id and work at full size.]\n`
 }

@@ -79,7 +79,7 @@ async function askChild(
   if (!subagents || !attachments || !run.agent) throw new Error('This dsh cannot start a child agent here.')
   if (!(await sight.sees(visionModel))) throw new Error('dsh has no such model that takes images.')
 
-  const signal = AbortSignal.any([run.signal, AbortSignal.timeout(host.settings.deadlineSeconds * 1000)])
+  const signal = AbortSignal.any([run.signal, AbortSignal.timeout(host.settings.deadlineMs)])
   const transfer = new Transfer(host.client, attachments)
   const content: Block[] = [{ type: 'text', text: `${prompt}\n\n${CAUTION}` }]
   for (const reference of images) {

@@ -17,6 +17,7 @@ export class Keys {
   readonly #secrets: Secrets
   /** Spares the keychain a question per request, and keeps a key working when the keychain locks with the screen. */
   readonly #held = new Map<string, string>()
+  #hasReadAll = false
 
   constructor(core: Core, secrets: Secrets) {
     this.#core = core
@@ -56,11 +57,8 @@ export class Keys {
     if (reference.env) return this.given({ env: reference.env })
     const account = accountOf(provider.id, reference)
     try {
-      const value = this.#held.get(account) ?? (reference.inMemory ? undefined : await this.#secrets.get(account))
-      if (value) {
-        this.#held.set(account, value)
-        return { value }
-      }
+      const value = this.#held.get(account) ?? (reference.inMemory ? undefined : await this.#readWithTheRest(account))
+      if (value) return { value }
     } catch (error) {
       if (!hasCode(error, 'keychain_locked')) throw error
       return { state: 'locked', failure: new ProviderFailure('keychain_locked', messageOf(error)) }
@@ -112,6 +110,24 @@ export class Keys {
   /** After a refusal the keychain is asked again, in case the key was changed there. */
   reread({ id, config }: Provider): void {
     for (const reference of config.keys) if (!reference.inMemory) this.#held.delete(accountOf(id, reference))
+  }
+
+  /** The first read starts the keychain's process, so the other keys come along and a backup does not wait for its own. */
+  #readWithTheRest(account: string): Promise<string | undefined> {
+    const reading = this.#read(account)
+    if (this.#hasReadAll) return reading
+    this.#hasReadAll = true
+    for (const { id, keys } of this.#core.settings.current.providers) {
+      const others = keys.filter(({ env, inMemory }) => !env && !inMemory).map((key) => accountOf(id, key))
+      for (const other of others) if (other !== account) this.#read(other).catch(() => {})
+    }
+    return reading
+  }
+
+  async #read(account: string): Promise<string | undefined> {
+    const value = await this.#secrets.get(account)
+    if (value) this.#held.set(account, value)
+    return value
   }
 }
 

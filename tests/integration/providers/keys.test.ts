@@ -69,6 +69,19 @@ describe.skipIf(!hasKeyring)('with a real keyring (needs gnome-keyring, dbus and
     expect(await secrets()).toEqual(['sk-third-key'])
   })
 
+  test("a backup's key is read along with the first, and so outlasts a lock", async () => {
+    await rig.second.addTo(rig.companion, { id: 'backup', key: { value: 'sk-backup-key' } })
+    await restart(rig)
+    await chat(rig)
+    // The keychain answers in order, so the reading is over by then.
+    await rig.client.call('providers.keychain', {})
+    await keyring.lock()
+    rig.first.next(errors.server)
+    expect(outline(await chat(rig))).toEqual(['p:network', 'backup:ok'])
+    await keyring.unlock()
+    await rig.client.call('providers.remove', { id: 'backup' })
+  })
+
   test('a locked keychain is not a missing key, and changes nothing', async () => {
     await keyring.lock()
     await restart(rig)

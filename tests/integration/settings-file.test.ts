@@ -33,6 +33,9 @@ test('a misspelt name is pointed out, and the rest applies', async () => {
   writeFileSync(file, '{"localonly": true, "vision": {"maxTiles": 3, "deadline": 5}}')
   await expect.poll(told).toContain('ignored: localonly, vision.deadline.')
   expect((await settings()).vision.maxTiles).toBe(3)
+  await expect(app.client.call('settings.set', { key: 'vision', value: { maxTile: 4 } })).rejects.toThrow(
+    'no setting "vision.maxTile"',
+  )
 })
 
 test('"this machine only" is switched on even by a file with a mistake', async () => {

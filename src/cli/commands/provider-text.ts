@@ -42,8 +42,11 @@ function healthText({ state, retryAt = 0, latencyMs = 0 }: ProviderInfo['health'
   }[state]
 }
 
-export function checkText({ code, message, region, latencyMs, search, quota }: Check): string {
-  if (code !== 'ok') return `${message}${region ? ` Use --region ${region}.` : ''} [${code}]`
+export function checkText({ code, message, region, model, latencyMs, search, quota }: Check): string {
+  if (code === 'wrong_region') return `${message} Use --region ${region}. [${code}]`
+  if (model && (code === 'unknown_model' || code === 'cannot_see'))
+    return `${message} [${code}]\nName a model other than "${model}" with --model.`
+  if (code !== 'ok') return `${message} [${code}]`
   const lines = [`${message} (${seconds(latencyMs)})`, search && `Search: ${search.message}`, quota && quotaText(quota)]
   return lines.filter(Boolean).join('\n')
 }

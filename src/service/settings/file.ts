@@ -42,10 +42,13 @@ export function toStored(settings: Settings): Record<string, unknown> {
   return JSON.parse(JSON.stringify({ version: SETTINGS_VERSION, ...settings })) as Record<string, unknown>
 }
 
-function namesBesides(given: unknown, known: unknown): string[] {
+/** The schema drops what it does not know, which is how a misspelt name shows. */
+export function namesBesides(given: unknown, known: unknown): string[] {
   if (typeof given !== 'object' || given === null) return []
   return Object.entries(given).flatMap(([name, value]) => {
     const kept = valueAt(known, [name])
-    return kept === undefined ? name : namesBesides(value, kept).map((inner) => `${name}.${inner}`)
+    return kept === undefined && value !== undefined
+      ? name
+      : namesBesides(value, kept).map((inner) => `${name}.${inner}`)
   })
 }

@@ -4,11 +4,10 @@ import { isDeepStrictEqual } from 'node:util'
 import Conf from 'conf'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
 import { settingsSchema, type Settings } from '../../shared/settings/index.ts'
-import { valueAt } from '../../shared/value-at.ts'
 import type { Events } from '../core/events.ts'
 import { setAside } from '../core/set-aside.ts'
 import { validate } from '../core/validate.ts'
-import { readSettingsFile, toStored } from './file.ts'
+import { namesBesides, readSettingsFile, toStored } from './file.ts'
 import { withValueAt } from './key-path.ts'
 
 type Listener = (next: Settings, previous: Settings) => void
@@ -62,12 +61,12 @@ export class SettingsStore {
   /** An undefined value brings the default back. */
   set(key: string[], value: unknown): Settings {
     return this.#save((current) => {
-      const next = validate(settingsSchema, withValueAt(current, key, value))
-      // The schema drops what it does not know, which is how a misspelt key shows.
-      if (value !== undefined && valueAt(next, key) === undefined) {
-        throw new CompanionError('invalid_request', `There is no setting "${key.join('.')}".`)
-      }
-      return next
+      const wanted = withValueAt(current, key, value)
+      const next = validate(settingsSchema, wanted)
+      const [unknown] = namesBesides(wanted, next)
+      if (!unknown) return next
+      const name = key.join('.').startsWith(unknown) ? key.join('.') : unknown
+      throw new CompanionError('invalid_request', `There is no setting "${name}".`)
     })
   }
 

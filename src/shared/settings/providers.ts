@@ -32,6 +32,7 @@ function address(protocol: RegExp, error: string): z.ZodType<string, string> {
   return z
     .url({ protocol, error, abort: true })
     .regex(/^[^/]*\/\/[^/@]*(\/|$)/, 'An address that is saved may not hold a user name or password')
+    .refine((url) => !/[?&](api[-_]?)?key=/i.test(url), 'An address that is saved may not hold a key')
 }
 
 const baseUrlSchema = address(/^https?$/, 'Expected an address that starts with http:// or https://')

@@ -149,10 +149,11 @@ test.each([' sk-key\r\n', '"sk-key"', '“sk-key”', '\u200bsk-key', 'Bearer sk
 
 describe('models', () => {
   test('are listed for a provider that is not saved yet, the likely ones first', async () => {
-    first.state.models = ['llama3', 'qwen3-vl:8b']
+    first.state.models = ['qwen3-vl-embedding', 'llama3', 'qwen3-vl:8b']
     expect(await client.call('providers.models', { id: 'p', kind: 'openai', baseUrl: first.url })).toEqual([
       'qwen3-vl:8b',
       'llama3',
+      'qwen3-vl-embedding',
     ])
     expect(await ids()).toEqual([])
   })
@@ -186,6 +187,8 @@ describe('the command line', () => {
       exitCode: 1,
       stdout: expect.stringContaining('[bad_key]'),
     })
+    first.next(errors.unknownModel, errors.unknownModel)
+    expect((await companion.cli(['provider', 'test', 'one'])).stdout).toContain('Name a model other than "a"')
     await companion.ok(['provider', 'remove', '二'])
     expect(await companion.json(['provider', 'list'])).toMatchObject([{ id: 'one', models: ['a', 'b'] }])
   })
@@ -224,6 +227,7 @@ test.each([
   [{ kind: 'searxng' }, /needs a base URL/],
   [{ kind: 'openai', baseUrl: 'localhost:11434' }, /starts with http:.. or https:..$/],
   [{ kind: 'openai', baseUrl: 'http://me:secret@127.0.0.1:1/v1' }, /user name or password/],
+  [{ kind: 'openai', baseUrl: 'http://127.0.0.1:1/v1?key=secret' }, /may not hold a key/],
   [{ kind: 'openai', baseUrl: 'http://127.0.0.1:1/v1' }, /no default model/],
   [{ kind: 'minimax', key: { value: 'two words' } }, /no spaces/],
   [{ kind: 'minimax', key: { env: 'sk-a-key' } }, /not its value/],

@@ -38,11 +38,13 @@ export async function askDirectly<Reply>(
 
 const NAMED_FOR_SIGHT = /vl\b|vision|llava|moondream|minicpm-v|gemma-?[3-9]|pixtral|qwen3\.[5-9]|\dv\b/i
 
-/** Those that say they see come first, then those whose names suggest it. */
+/** Those that say they see come first, then those whose names suggest it; those that cannot talk come last. */
 export async function listModels(parts: ProviderParts, target: Target, signal: AbortSignal): Promise<string[]> {
   const models = (await askDirectly(parts, target, signal, (driver, link) => driver.models?.(link))) ?? []
-  const rank = ({ id, sees }: ListedModel): number =>
-    sees || target.provider.preset.models.includes(id) ? 0 : NAMED_FOR_SIGHT.test(id) ? 1 : 2
+  const rank = ({ id, sees }: ListedModel): number => {
+    if (/embed|rerank/i.test(id)) return 3
+    return sees || target.provider.preset.models.includes(id) ? 0 : NAMED_FOR_SIGHT.test(id) ? 1 : 2
+  }
   return models.toSorted((a, b) => rank(a) - rank(b)).map(({ id }) => id)
 }
 

@@ -102,6 +102,8 @@ export function windowMenu(text: DesktopText, actions: Actions): Item[] {
           click: () => actions.show({ type: 'page', page: 'settings' }),
         },
         { role: 'close', label: text.close },
+        { role: 'minimize', label: text.minimize },
+        ...(process.platform === 'darwin' ? [{ role: 'hide', label: text.hide } as const] : []),
         separator,
         { label: text.quit, accelerator: 'CmdOrCtrl+Q', click: actions.quit },
       ],

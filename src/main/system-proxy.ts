@@ -1,5 +1,6 @@
 import { powerMonitor, session } from 'electron'
 import type { Client } from '../client/client.ts'
+import { hasCode } from '../shared/errors.ts'
 import type { Supervisor } from './supervisor.ts'
 
 /** Electron does not say when the system's proxy changes. Asking is local, and the service hears only of changes. */
@@ -23,12 +24,15 @@ export function passSystemProxy(client: Client, supervisor: Supervisor): void {
 
   async function passForProviders(): Promise<void> {
     const providers = await client.call('providers.list', {})
-    origins = providers.map(({ baseUrl }) => new URL(baseUrl).origin)
+    // The mmx program has no address.
+    origins = providers.flatMap(({ baseUrl }) => URL.parse(baseUrl)?.origin ?? [])
     await pass()
   }
 
   const attempt = (work: () => Promise<void>): void => {
-    if (supervisor.state.is === 'running') work().catch(console.error)
+    if (supervisor.state.is !== 'running') return
+    // A service that has gone gets the proxy when it is back.
+    work().catch((error: unknown) => hasCode(error, 'service_down') || console.error(error))
   }
   supervisor.on('event', (event) => {
     if (event.type === 'ready') passed = ''

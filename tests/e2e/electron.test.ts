@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import path from 'node:path'
+import sharp from 'sharp'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { readDiscovery } from '../../src/client/home.ts'
 import { giveFile } from '../support/browser.ts'
@@ -81,7 +82,21 @@ describe.skipIf(!canRunElectron)('the tray app (skipped without an Electron runt
     const [{ id, caller }] = (await companion.client.call('history.list', {})).entries
     expect(caller).toBe('window')
     await expect.poll(() => tray.choose(`entry-${id}`).then(() => page.url())).toContain(`#/history/${id}`)
-    await page.keyboard.press('Escape')
+    await page.getByRole('dialog').press('Escape')
+  })
+
+  test('a review blacks out the area that was chosen', async ({ onTestFinished }) => {
+    onTestFinished(() => set('window.reviewBeforeSending', false))
+    await set('window.reviewBeforeSending', true)
+    await drop('private')
+    await page.getByRole('button', { name: /^Black out an area/ }).press('Enter')
+    await page.getByRole('button', { name: 'Black out and read' }).click()
+    await page.getByRole('button', { name: 'Read again' }).waitFor()
+
+    const sent = sharp(provider.calls.at(-1).images[0])
+    const { width, height } = await sent.metadata()
+    const spot = { left: Math.round(width * 0.7), top: Math.round(height * 0.7), width: 1, height: 1 }
+    expect(Math.max(...(await sent.extract(spot).removeAlpha().raw().toBuffer()))).toBeLessThan(10)
   })
 
   test('a file dropped on the tray icon is read, and a folder is named', async () => {

@@ -6,10 +6,16 @@ import { trayMenu } from '../../src/main/menus.ts'
 import { Overview } from '../../src/main/overview.ts'
 import { relay } from '../../src/main/relay.ts'
 import { Supervisor } from '../../src/main/supervisor.ts'
+import { passSystemProxy } from '../../src/main/system-proxy.ts'
 import { desktopText } from '../../src/shared/locales/desktop/index.ts'
 import { createCompanion } from '../support/companion.ts'
 import { textPicture } from '../support/pictures.ts'
 import { startProviderServer } from '../support/provider-server.ts'
+
+vi.mock('electron', () => ({
+  powerMonitor: { on() {} },
+  session: { defaultSession: { resolveProxy: async () => 'DIRECT' } },
+}))
 
 const companion = createCompanion()
 const { client } = companion
@@ -51,6 +57,23 @@ test('shows work while it lasts, and a page that leaves ends it', async () => {
   await expect.poll(() => [overview.state, provider.state.running]).toEqual(['working', 1])
   await reply.body.cancel()
   await expect.poll(() => [overview.state, provider.state.running]).toEqual(['ready', 0])
+})
+
+test("passes a preview's size on to the window, whose review draws in those pixels", async () => {
+  const body = await textPicture(['review'], { width: 400, height: 200 })
+  const reply = await relay(client, new Request('companion://app/v1/images/preview', { method: 'POST', body }))
+  expect(Object.fromEntries(reply.headers)).toMatchObject({ 'x-image-width': '400', 'x-image-height': '200' })
+  await reply.body.cancel()
+})
+
+test("passes the system's proxy, also beside a provider that has no address", async ({ onTestFinished }) => {
+  const call = vi.spyOn(client, 'call')
+  onTestFinished(() => client.call('providers.remove', { id: 'mmx' }))
+  passSystemProxy(client, supervisor)
+  await client.call('providers.save', { id: 'mmx', kind: 'mmx', check: false })
+  await expect
+    .poll(() => call.mock.calls)
+    .toContainEqual(['providers.setSystemProxy', { rule: 'DIRECT', byOrigin: { [provider.origin]: 'DIRECT' } }])
 })
 
 test('a dead key is announced once and asks for attention, in either language', async () => {

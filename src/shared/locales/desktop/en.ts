@@ -17,6 +17,8 @@ export const en = {
   quit: 'Quit dsh-companion',
   file: 'File',
   close: 'Close Window',
+  minimize: 'Minimize',
+  hide: 'Hide dsh-companion',
   edit: 'Edit',
   undo: 'Undo',
   redo: 'Redo',

@@ -18,6 +18,8 @@ export const zhCN: typeof en = {
   quit: '退出 dsh-companion',
   file: '文件',
   close: '关闭窗口',
+  minimize: '最小化',
+  hide: '隐藏 dsh-companion',
   edit: '编辑',
   undo: '撤销',
   redo: '重做',

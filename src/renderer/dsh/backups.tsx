@@ -7,7 +7,7 @@ import { useAction, useApi } from '../data/queries.ts'
 import { call } from '../host/index.ts'
 import { Button } from '../ui/button.tsx'
 import { Select } from '../ui/controls.tsx'
-import { formatDay, formatList, formatTime } from '../ui/format.ts'
+import { formatDay, formatList, formatMoment, formatTime } from '../ui/format.ts'
 import { Section } from '../ui/layout.tsx'
 import { Badge, Empty, Loaded } from '../ui/states.tsx'
 import { toast } from '../ui/toast.tsx'
@@ -20,7 +20,7 @@ export function Backups({ home }: { home: DshHome }): ReactNode {
   const { t } = useTranslation()
   const [filter, setFilter] = useState('')
   const [shown, setShown] = useState(PAGE_SIZE)
-  const [opened, setOpened] = useState<string>()
+  const [opened, setOpened] = useState<Snapshot>()
   const profile = filter || undefined
   const snapshots = useApi('backup.list', { home: home.path, profile })
   const create = useAction(() => call('backup.create', { home: home.path }).then(() => toast(t('backups.created'))))
@@ -51,7 +51,7 @@ export function Backups({ home }: { home: DshHome }): ReactNode {
                 <Section key={day} title={day}>
                   <ol className="timeline">
                     {group.map((snapshot) => (
-                      <SnapshotItem key={snapshot.id} snapshot={snapshot} onOpen={() => setOpened(snapshot.id)} />
+                      <SnapshotItem key={snapshot.id} snapshot={snapshot} onOpen={() => setOpened(snapshot)} />
                     ))}
                   </ol>
                 </Section>
@@ -61,7 +61,15 @@ export function Backups({ home }: { home: DshHome }): ReactNode {
           )
         }
       </Loaded>
-      {opened && <RestoreDialog id={opened} home={home.path} profile={profile} onClose={() => setOpened(undefined)} />}
+      {opened && (
+        <RestoreDialog
+          id={opened.id}
+          title={`${opened.label ?? t(`backups.reason.${opened.reason}`)} · ${formatMoment(opened.at)}`}
+          home={home.path}
+          profile={profile}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
     </>
   )
 }

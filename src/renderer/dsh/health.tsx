@@ -105,6 +105,7 @@ function CheckRow({
       {restoring?.restore && home && (
         <RestoreDialog
           id={restoring.restore}
+          title={t('backups.good')}
           home={home}
           profile={restoring.profile}
           onClose={() => setRestoring(undefined)}

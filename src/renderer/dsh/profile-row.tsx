@@ -43,7 +43,7 @@ export function ProfileRow({ profile }: { profile: DshProfile }): ReactNode {
           label={t('dsh.modeOf', { name })}
           value={dsh.profiles[path]?.mode ?? 'default'}
           options={[
-            { value: 'default', label: t('dsh.defaultMode') },
+            { value: 'default', label: t('dsh.defaultMode', { mode: t(`dsh.mode.${dsh.mode}`) }) },
             ...modes.map((value) => ({ value, label: t(`dsh.mode.${value}`) })),
           ]}
           onChange={(mode) => changeSetting(['dsh', 'profiles', path, 'mode'], mode === 'default' ? undefined : mode)}

@@ -13,13 +13,14 @@ import { Changes } from './changes.tsx'
 
 interface RestoreDialogProps {
   id: string
+  title: string
   home: string
   profile?: string
   onClose: () => void
 }
 
 /** One snapshot: its differences, the restore, and the undoing of that restore. */
-export function RestoreDialog({ id, home, profile, onClose }: RestoreDialogProps): ReactNode {
+export function RestoreDialog({ id, title, home, profile, onClose }: RestoreDialogProps): ReactNode {
   const { t } = useTranslation()
   const [against, setAgainst] = useState<'now' | 'previous'>('now')
   const diff = useApi('backup.diff', { id, home, profile, against }, { gcTime: 0 })
@@ -58,7 +59,7 @@ export function RestoreDialog({ id, home, profile, onClose }: RestoreDialogProps
     </>
   )
   return (
-    <Dialog wide title={t('backups.title', { id })} footer={footer} onClose={onClose}>
+    <Dialog wide title={title} footer={footer} onClose={onClose}>
       {restored ? (
         <Outcome restored={restored} />
       ) : (

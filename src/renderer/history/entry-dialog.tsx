@@ -8,7 +8,7 @@ import { usePicture } from '../data/pictures.ts'
 import { useProviderName } from '../data/providers.ts'
 import { useApi } from '../data/queries.ts'
 import { call } from '../host/index.ts'
-import { addStoredImage } from '../read/intake.ts'
+import { reopen } from '../read/intake.ts'
 import { removeItems } from '../read/session.ts'
 import { AnswerText } from '../ui/answer-text.tsx'
 import { Button, CopyButton } from '../ui/button.tsx'
@@ -17,6 +17,7 @@ import { formatBytes, formatDuration, formatMoment } from '../ui/format.ts'
 import { Row, Section } from '../ui/layout.tsx'
 import { BlobImage, Thumbnail } from '../ui/picture.tsx'
 import { Badge, Callout, Loaded, Tile } from '../ui/states.tsx'
+import { Recipients } from './recipients.tsx'
 
 export function EntryDialog({ id, onClose }: { id: number; onClose: () => void }): ReactNode {
   const { t } = useTranslation()
@@ -36,7 +37,7 @@ export function EntryDialog({ id, onClose }: { id: number; onClose: () => void }
       </Button>
       <span className="grow" />
       <CopyButton text={entry.text} label={t('copy')} />
-      {image && <Button onClick={() => addStoredImage(image)}>{t('history.open')}</Button>}
+      {image && <Button onClick={() => reopen(entry)}>{t('history.open')}</Button>}
     </>
   )
   return (
@@ -70,7 +71,10 @@ function Entry({ entry }: { entry: HistoryEntry }): ReactNode {
   const facts = [formatMoment(at), t(`history.kind.${kind}`), t(`history.caller.${caller}`), formatDuration(totalMs)]
   return (
     <>
-      <p className="hint entry-facts">{facts.join(' · ')}</p>
+      <p className="entry-facts row hint">
+        <span className="grow">{facts.join(' · ')}</span>
+        <Recipients attempts={attempts} />
+      </p>
       {images.length > 0 && (
         <div className="entry-pictures row wrap">
           {images.length === 1 ? (

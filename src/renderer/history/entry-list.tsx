@@ -1,12 +1,12 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { CircleAlert, Cloud, Globe, MessageSquare, ShieldCheck } from 'lucide-react'
+import { CircleAlert, FlaskConical, Globe, MessageSquare } from 'lucide-react'
 import { memo, useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { HistoryEntry } from '../../shared/api/history.ts'
 import { hrefOf } from '../app/route.ts'
-import { useProviderName } from '../data/providers.ts'
-import { formatList, formatMoment } from '../ui/format.ts'
+import { formatMoment } from '../ui/format.ts'
 import { Thumbnail } from '../ui/picture.tsx'
+import { Recipients } from './recipients.tsx'
 
 const ROW_HEIGHT = 64
 const ROWS_AHEAD = 60
@@ -54,16 +54,20 @@ function moveFocus(event: KeyboardEvent): void {
 
 const EntryRow = memo(function EntryRow({ entry, query }: { entry: HistoryEntry; query: string }): ReactNode {
   const { t } = useTranslation()
-  const providerName = useProviderName()
   const { id, at, kind, images, prompt, text, by, attempts } = entry
-  const recipients = new Set(attempts.filter(({ local }) => !local).map(({ provider }) => providerName(provider)))
+  const Icon = kind === 'search' ? Globe : kind === 'test' ? FlaskConical : MessageSquare
   const excerpt = by?.provider === 'ocr' ? text : text.replaceAll(/```\w*|\*\*|`|^#+ |^[-*] /gm, '')
+  // The service's own sentences are English. A search still shows the words that it found.
+  const failure = attempts.findLast((attempt) => attempt.failure)?.failure
+  const outcome = by ? kind === 'test' && t('providers.verdict.ok') : failure && t(`failure.${failure}`)
   return (
     <a className="entry row" href={hrefOf('history', id)} onKeyDown={moveFocus}>
       {images[0] ? (
         <Thumbnail id={images[0].id} />
       ) : (
-        <span className="thumbnail">{kind === 'search' ? <Globe /> : <MessageSquare />}</span>
+        <span className="thumbnail">
+          <Icon />
+        </span>
       )}
       <span className="grow">
         <span className="title truncate">
@@ -74,15 +78,12 @@ const EntryRow = memo(function EntryRow({ entry, query }: { entry: HistoryEntry;
         </span>
         <span className="hint truncate">
           {!by && <CircleAlert aria-label={t('read.state.failed')} />}
-          <Marked text={excerpt} query={query} />
+          <Marked text={(!query && outcome) || excerpt} query={query} />
         </span>
       </span>
       <span className="facts hint">
         <time>{formatMoment(at)}</time>
-        <span className="row">
-          {recipients.size > 0 ? <Cloud aria-label={t('history.sentTo')} /> : <ShieldCheck />}
-          <span className="truncate">{recipients.size > 0 ? formatList([...recipients]) : t('history.stayed')}</span>
-        </span>
+        <Recipients attempts={attempts} />
       </span>
     </a>
   )

@@ -52,6 +52,10 @@ export default function HistoryPage(): ReactNode {
             placeholder={t('history.search')}
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
+            onKeyDown={({ key, nativeEvent }) => {
+              if (key === 'ArrowDown' && !nativeEvent.isComposing)
+                document.querySelector<HTMLElement>('.entry')?.focus()
+            }}
           />
         </label>
         <IconButton icon={Trash2} label={t('history.clear')} onClick={() => setClearing(true)} />

@@ -6,7 +6,7 @@ import { nameOf } from '../data/providers.ts'
 import { useAction } from '../data/queries.ts'
 import { call } from '../host/index.ts'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { Confirm, Dialog } from '../ui/dialog.tsx'
 import { Row } from '../ui/layout.tsx'
 import { Badge, ErrorNote, Tile } from '../ui/states.tsx'
 import { KeyField, keyInputOf, noKey } from './key-field.tsx'
@@ -25,7 +25,20 @@ export function KeysDialog({ provider, onClose }: { provider: ProviderInfo; onCl
     },
     { showsOwnError: true },
   )
-  const remove = useAction((keyId: string) => call('providers.removeKey', { id, key: keyId }), { showsOwnError: true })
+  const [removing, setRemoving] = useState<{ key: string; name: string }>()
+  if (removing) {
+    return (
+      <Confirm
+        danger
+        title={t('providers.key.remove', { name: removing.name })}
+        action={t('remove')}
+        onConfirm={() => call('providers.removeKey', { id, key: removing.key })}
+        onClose={() => setRemoving(undefined)}
+      >
+        <p className="muted">{t('providers.key.removeText')}</p>
+      </Confirm>
+    )
+  }
   return (
     <Dialog title={t('providers.key.title', { name: nameOf(provider) })} onClose={onClose}>
       {keys.length > 0 && (
@@ -43,7 +56,7 @@ export function KeysDialog({ provider, onClose }: { provider: ProviderInfo; onCl
                 <IconButton
                   icon={Trash2}
                   label={t('providers.key.remove', { name })}
-                  onClick={() => remove.mutate(keyId)}
+                  onClick={() => setRemoving({ key: keyId, name })}
                 />
               </Row>
             )
@@ -58,7 +71,7 @@ export function KeysDialog({ provider, onClose }: { provider: ProviderInfo; onCl
         }}
       >
         <KeyField value={typed} onChange={setTyped} />
-        <ErrorNote error={save.error ?? remove.error} />
+        <ErrorNote error={save.error} />
         {save.data && <VerdictNote verdict={save.data} />}
         <div className="row submit">
           {keys.length > 0 && (

@@ -2,7 +2,9 @@
 import { t } from 'i18next'
 import PQueue from 'p-queue'
 import sampleUrl from '../../../resources/sample.png'
+import type { HistoryEntry } from '../../shared/api/history.ts'
 import type { Box, StoredImage } from '../../shared/api/images.ts'
+import type { Reading } from '../../shared/api/vision.ts'
 import { CompanionError, hasCode } from '../../shared/errors.ts'
 import { assertImageCount, assertImageSize } from '../../shared/limits.ts'
 import { readReply } from '../../shared/protocol.ts'
@@ -21,6 +23,7 @@ import {
   type Item,
   type Refusal,
   type Source,
+  type Turn,
 } from './session.ts'
 
 const uploads = new PQueue({ concurrency: 1 })
@@ -31,21 +34,27 @@ export function addImages(sources: Source[], { review = false } = {}): void {
   changeSession({ refusals: [] })
   const add = async (): Promise<void> => {
     assertImageCount(sources.length)
-    // The tray may hand over an image before the settings have come, and it must not skip its review.
-    const { window } = await queryClient.fetchQuery(settingsQuery)
+    // The tray hands images to a window that has just started or was hidden, and none may skip its review.
+    const { window } = await call('settings.get', {}).catch(() => queryClient.fetchQuery(settingsQuery))
     const keys = sources.map((source) => addImage(source, review || window.reviewBeforeSending))
     changeSession({ selected: keys.find((key) => key !== undefined) ?? session.get().selected })
   }
   add().catch((error: unknown) => refuse({ error }))
 }
 
-/** Brings back an image from the history. */
-export function addStoredImage(image: StoredImage): void {
+/** Brings back an entry's first image with its answer. It asks nothing, since the image may never have left the machine. */
+export function reopen({ images, kind, prompt, text, by, attempts, totalMs }: HistoryEntry): void {
+  const image = images[0]!
+  const textOnly = kind === 'ocr'
   navigate('read')
   const key =
     session.get().items.find((item) => item.image?.id === image.id)?.key ?? append({ name: image.name, image })
-  changeSession({ selected: key })
-  if (findItem(key)?.turns.length === 0) ask(key, { textOnly: session.get().textOnly })
+  changeSession({ selected: key, textOnly: textOnly || session.get().textOnly })
+  if (!by || images.length > 1 || findItem(key)?.turns.some((turn) => turn.text === text)) return
+  const source = by.provider === 'ocr' ? 'ocr' : 'provider'
+  const reading: Reading = { text, by, source, complete: true, notes: [], cached: false, attempts, totalMs }
+  const turn: Turn = { key: newKey(), state: 'done', textOnly, prompt: prompt || undefined, text, reading, cancel() {} }
+  changeItem(key, ({ turns }) => ({ turns: [...turns, turn] }))
 }
 
 export async function sampleFile(): Promise<File> {
@@ -62,14 +71,21 @@ export async function approve(key: number, file: File, hidden: Box[]): Promise<v
   begin(key, image)
 }
 
+interface Preview {
+  blob: Blob
+  width: number
+  height: number
+  frames: number
+}
+
 /** Any format as a picture that a browser can show, without storing it. */
-export function previewOf(file: File, signal: AbortSignal): Promise<{ blob: Blob; width: number; height: number }> {
+export function previewOf(file: File, signal: AbortSignal): Promise<Preview> {
   assertImageSize(file.size, file.name)
   const query = new URLSearchParams({ name: file.name })
   return request(`/v1/images/preview?${query}`, { method: 'POST', body: file, signal }, async (response) => {
     if (!response.ok) return resultOf(response)
-    const side = (name: string): number => Number(response.headers.get(`x-image-${name}`))
-    return { blob: await response.blob(), width: side('width'), height: side('height') }
+    const fact = (name: string): number => Number(response.headers.get(`x-image-${name}`))
+    return { blob: await response.blob(), width: fact('width'), height: fact('height'), frames: fact('frames') }
   })
 }
 

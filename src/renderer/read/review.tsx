@@ -6,7 +6,7 @@ import type { Box } from '../../shared/api/images.ts'
 import { useAction } from '../data/queries.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { Row } from '../ui/layout.tsx'
-import { Loaded } from '../ui/states.tsx'
+import { Callout, Loaded } from '../ui/states.tsx'
 import { approve, previewOf } from './intake.ts'
 import { changeItem, removeItems } from './session.ts'
 import { Stage } from './stage.tsx'
@@ -19,11 +19,13 @@ export default function Review({ itemKey, file, hidden }: { itemKey: number; fil
     queryFn: ({ signal }) => previewOf(file, signal),
     gcTime: 0,
   })
+  const frames = preview.data?.frames ?? 1
   const send = useAction(() => approve(itemKey, file, hidden))
   const setHidden = (boxes: Box[]): void => changeItem(itemKey, () => ({ review: { file, hidden: boxes } }))
   return (
     <section className="review picture-pane" aria-label={t('read.review.title')}>
       <Row title={t('read.review.title')} hint={t('read.review.hint')} />
+      {frames > 1 && <Callout tone="warn" title={t('read.review.frames', { frames })} />}
       <div className="review-picture">
         <Loaded query={preview}>
           {(picture) => (

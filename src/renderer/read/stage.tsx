@@ -24,7 +24,7 @@ interface StageProps {
   label: string
   /** The box that the arrow keys move, and resize with Shift. */
   active?: Box
-  onDraw: (box: Box) => void
+  onDraw: (box: Box, by: 'pointer' | 'keyboard') => void
   onAdjust: (box: Box) => void
   onClear?: () => void
   /** SVG shapes to lay over the picture. */
@@ -101,11 +101,11 @@ export function Stage({
           if (!start.current) return
           const box = boxTo(event, start.current)
           endDrag()
-          if (box) onDraw(box)
+          if (box) onDraw(box, 'pointer')
           else onClear?.()
         }}
         onPointerCancel={endDrag}
-        onClick={(event) => event.detail === 0 && onDraw(middle)}
+        onClick={(event) => event.detail === 0 && onDraw(middle, 'keyboard')}
         onKeyDown={onKeyDown}
       >
         <BlobImage blob={blob} alt="" />

@@ -1,16 +1,15 @@
-import { ArrowUp, Maximize2, Minimize2, ScanText, Send, SquareDashed, X } from 'lucide-react'
+import { Maximize2, Minimize2, ScanText, Send } from 'lucide-react'
 import { Suspense, useEffect, useRef, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Box, StoredImage } from '../../shared/api/images.ts'
-import { hrefOf } from '../app/route.ts'
 import { usePicture } from '../data/pictures.ts'
 import { useReaders } from '../data/providers.ts'
 import { useApi } from '../data/queries.ts'
-import { useSettings } from '../data/settings.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { onDemand } from '../ui/on-demand.tsx'
-import { Badge, ErrorNote } from '../ui/states.tsx'
+import { ErrorNote } from '../ui/states.tsx'
 import { ask } from './ask.ts'
+import { Composer } from './composer.tsx'
 import type { Item } from './session.ts'
 import { Spotlight, Stage } from './stage.tsx'
 import { TurnView } from './turn-view.tsx'
@@ -39,6 +38,7 @@ export function Workspace({ item, image, textOnly }: WorkspaceProps): ReactNode 
   const ocr = useApi('vision.ocr', { image: image.id }, { enabled: showBoxes, staleTime: Infinity })
   const preview = usePicture(image.id, 'preview')
 
+  const field = useRef<HTMLTextAreaElement>(null)
   const log = useRef<HTMLDivElement>(null)
   const count = turns.length
   useEffect(() => {
@@ -67,7 +67,10 @@ export function Workspace({ item, image, textOnly }: WorkspaceProps): ReactNode 
             enlarged={enlarged}
             label={t('read.selectArea')}
             active={region}
-            onDraw={setRegion}
+            onDraw={(box, by) => {
+              setRegion(box)
+              if (by === 'pointer') field.current?.focus()
+            }}
             onAdjust={setRegion}
             onClear={() => setRegion(undefined)}
           >
@@ -114,6 +117,7 @@ export function Workspace({ item, image, textOnly }: WorkspaceProps): ReactNode 
         )}
       </div>
       <Composer
+        field={field}
         canAsk={canAsk}
         textOnly={textOnly}
         region={region}
@@ -121,75 +125,6 @@ export function Workspace({ item, image, textOnly }: WorkspaceProps): ReactNode 
         onSubmit={submit}
       />
       <Suspense>{sending && <SendToDsh image={image} onClose={() => setSending(false)} />}</Suspense>
-    </div>
-  )
-}
-
-interface ComposerProps {
-  canAsk: boolean
-  textOnly: boolean
-  region?: Box
-  onClear: () => void
-  onSubmit: (prompt?: string) => void
-}
-
-function Composer({ canAsk, textOnly, region, onClear, onSubmit }: ComposerProps): ReactNode {
-  const { t } = useTranslation()
-  const { localOnly } = useSettings()
-  const [text, setText] = useState('')
-  const prompt = text.trim() || undefined
-  const area = region && (
-    <Badge tone="accent">
-      <SquareDashed />
-      {t('read.area')}
-      <button type="button" aria-label={t('read.clearArea')} onClick={onClear}>
-        <X />
-      </button>
-    </Badge>
-  )
-  if (!canAsk) {
-    return (
-      <div className="composer plain row">
-        {area}
-        <span className="grow hint">{!region && t('read.dragHint')}</span>
-        {region ? (
-          <Button look="primary" onClick={() => onSubmit()}>
-            {t('read.readArea')}
-          </Button>
-        ) : (
-          !textOnly &&
-          !localOnly && (
-            <a className="link" href={hrefOf('providers')}>
-              {t('read.addProvider')}
-            </a>
-          )
-        )}
-      </div>
-    )
-  }
-  const submit = (): void => {
-    if (!prompt && !region) return
-    onSubmit(prompt)
-    setText('')
-  }
-  return (
-    <div className="composer row">
-      {area}
-      <textarea
-        className="grow"
-        rows={1}
-        aria-label={t('read.question')}
-        placeholder={t(region ? 'read.askArea' : 'read.askImage')}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          // In an input method, Enter picks a candidate.
-          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return
-          event.preventDefault()
-          submit()
-        }}
-      />
-      <IconButton look="primary" icon={ArrowUp} label={t('read.ask')} disabled={!prompt && !region} onClick={submit} />
     </div>
   )
 }

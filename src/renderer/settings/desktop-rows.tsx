@@ -18,7 +18,8 @@ const keyNames: Record<string, string> = isMac
 /** The Electron accelerator for a key press, if it would make a sound global shortcut. */
 function acceleratorOf({ code, ctrlKey, altKey, metaKey, shiftKey }: KeyboardEvent): string | undefined {
   const key = /^(?:Key|Digit|Arrow)?([A-Z\d]|F\d+|Space|Up|Down|Left|Right)$/.exec(code)?.[1]
-  if (!key || !(ctrlKey || altKey || metaKey)) return undefined
+  // Ctrl+V or Shift+A would be taken from every other app.
+  if (!key || !(altKey || [ctrlKey, metaKey, shiftKey].filter(Boolean).length > 1)) return undefined
   const parts = [metaKey && (isMac ? 'Command' : 'Super'), ctrlKey && 'Control', altKey && 'Alt', shiftKey && 'Shift']
   return [...parts.filter(Boolean), key].join('+')
 }
@@ -41,7 +42,14 @@ export function DesktopRows({ bridge }: { bridge: DesktopBridge }): ReactNode {
   const keys = state.shortcut.split('+').map((name) => keyNames[name] ?? name)
   return (
     <>
-      <Row title={t('settings.shortcut')} hint={t('settings.shortcutHint')}>
+      <Row
+        title={t('settings.shortcut')}
+        hint={
+          recording
+            ? t('settings.shortcutRule', { example: isMac ? '⌘ ⌥ R' : 'Ctrl + Alt + R' })
+            : t('settings.shortcutHint')
+        }
+      >
         {state.shortcut && !state.shortcutActive && <Badge tone="warn">{t('settings.shortcutTaken')}</Badge>}
         <Button
           title={t('settings.shortcutSet')}

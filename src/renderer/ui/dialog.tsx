@@ -21,7 +21,7 @@ export function Dialog({ title, wide, footer, onClose, children }: DialogProps):
   useLayoutEffect(() => {
     const dialog = ref.current!
     dialog.showModal()
-    dialog.querySelector<HTMLElement>('input, footer button')?.focus()
+    dialog.querySelector<HTMLElement>('input.input, footer button')?.focus()
     // Closing, unlike removal, gives the focus back.
     return () => dialog.close()
   }, [])
@@ -52,15 +52,17 @@ interface ConfirmProps extends Omit<DialogProps, 'footer'> {
 
 export function Confirm({ action, danger, disabled, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
   const { t } = useTranslation()
+  const formId = useId()
   const confirm = useAction(() => onConfirm().then(dialog.onClose), { showsOwnError: true })
   const footer = (
     <>
       <Button onClick={dialog.onClose}>{t('cancel')}</Button>
       <Button
+        type="submit"
+        form={formId}
         look={danger ? 'danger' : 'primary'}
         disabled={disabled}
         busy={confirm.isPending}
-        onClick={() => confirm.mutate()}
       >
         {action}
       </Button>
@@ -68,8 +70,17 @@ export function Confirm({ action, danger, disabled, onConfirm, children, ...dial
   )
   return (
     <Dialog {...dialog} footer={footer}>
-      {children}
-      <ErrorNote error={confirm.error} />
+      <form
+        id={formId}
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault()
+          confirm.mutate()
+        }}
+      >
+        {children}
+        <ErrorNote error={confirm.error} />
+      </form>
     </Dialog>
   )
 }

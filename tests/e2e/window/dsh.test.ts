@@ -33,7 +33,7 @@ describe.skipIf(!hasChromium)(`the dsh page ${SKIP_NOTE}`, () => {
     await button(page, 'Add a hyper profile…').click()
     await dialog.getByText('runs shell commands and writes files without asking').waitFor()
     await dialog.getByLabel('Program').fill(path.join(companion.root, 'absent'))
-    await button(dialog, 'Add').click()
+    await page.keyboard.press('Enter')
     await page.getByText('dsh --profile hyper').waitFor()
     await page.getByText('was not found. Install hyper').waitFor()
     await button(page, 'Remove').click()

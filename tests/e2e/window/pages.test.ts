@@ -50,7 +50,8 @@ describe.skipIf(!hasChromium)(`the pages ${SKIP_NOTE}`, () => {
 
     await page.getByRole('searchbox').fill('端口')
     await expect.poll(() => entries.allInnerTexts()).toEqual([expect.stringContaining('port.png')])
-    await entries.click()
+    await page.keyboard.press('ArrowDown')
+    await page.keyboard.press('Enter')
     await page.getByText('Nothing left this machine').waitFor()
     await button(page, 'Delete').click()
     await button(page.getByRole('dialog', { name: 'Delete this entry?' }), 'Delete').click()
@@ -102,6 +103,10 @@ describe.skipIf(!hasChromium)(`the pages ${SKIP_NOTE}`, () => {
     await dialog.getByText('It works').waitFor()
     expect(provider.calls.at(-1).key).toBe('sk-second-0123456789')
     expect(await page.content()).not.toContain('0123456789')
+    await button(dialog, 'Remove: Main key').click()
+    await button(dialog, 'Remove').click()
+    await button(dialog, 'Check and save').waitFor()
+    expect((await call('providers.list'))[0].keys).toEqual([])
 
     await page.keyboard.press('Escape')
     await choose('Remove')

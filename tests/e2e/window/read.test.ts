@@ -100,11 +100,17 @@ describe.skipIf(!hasChromium)(`the drop window ${SKIP_NOTE}`, () => {
     expect(await page.title()).toBe('dsh-companion')
   })
 
-  it('reads text only without a provider call, and says when OCR stands in for a failed one', async () => {
+  it('reads text only without a provider call, also when reopened, and says when OCR stands in for a failed one', async () => {
     await page.getByRole('radio', { name: 'Text only' }).click()
     await giveFile(body, 'drop', await textPicture(['first line here', 'second line here']))
     await reading.getByText('second line here').waitFor()
     await expect.poll(() => page.locator('rect.line').count()).toBe(2)
+    await button(page, 'Close all').click()
+    await page.getByRole('radio', { name: 'Describe' }).click()
+    await page.getByRole('link', { name: 'History' }).click()
+    await page.getByRole('link', { name: /second line here/ }).click()
+    await button(page, 'Open in Read').click()
+    await reading.getByText('second line here').waitFor()
     expect(provider.calls).toEqual([])
 
     provider.always(errors.moderation)
@@ -113,7 +119,7 @@ describe.skipIf(!hasChromium)(`the drop window ${SKIP_NOTE}`, () => {
     expect(await reading.innerText()).toContain('first line here')
   })
 
-  it('asks about a region, chosen by keyboard', async () => {
+  it('asks about a region, chosen by keyboard or by a drag that typing can follow', async () => {
     await giveFile(body, 'drop', await textPicture(['region'], { width: 1000, height: 500 }))
     await reading.getByText('A red door.').waitFor()
     await button(page, /^Select an area/).press('Enter')
@@ -121,6 +127,10 @@ describe.skipIf(!hasChromium)(`the drop window ${SKIP_NOTE}`, () => {
     await button(page, 'Ask').press('Enter')
     await expect.poll(() => provider.calls.length).toBe(2)
     expect(await sharp(provider.calls[1].images[0]).metadata()).toMatchObject({ width: 520, height: 250 })
+
+    await dragOver(page.locator('.canvas'), [0.1, 0.1], [0.4, 0.4])
+    await page.keyboard.type('And here?\n')
+    await expect.poll(() => provider.calls[2]?.prompt).toBe('And here?')
   })
 
   it('stores and sends only the blacked-out image after a review', async () => {

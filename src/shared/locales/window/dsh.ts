@@ -63,7 +63,7 @@ export const dsh = {
   } satisfies Record<PluginFeature, Text>,
   serve: ['Serve {{name}}', '为 {{name}} 提供服务'],
   modeOf: ['Mode of {{name}}', '{{name}} 的工作方式'],
-  defaultMode: ['Default mode', '默认方式'],
+  defaultMode: ['Default ({{mode}})', '默认（{{mode}}）'],
   modeTitle: ['When a model cannot see an image', '模型看不到图片时'],
   mode: { describe: ['Describe', '转述'], route: ['Route', '转交'], tool: ['Tool', '工具'], off: ['Off', '关闭'] },
   modeHint: {
@@ -153,7 +153,6 @@ export const backups = {
     plugin: ['Before switching a plugin', '切换插件之前'],
     hyper: ['Before changing the hyper profile', '改动 hyper 配置档之前'],
   } satisfies Record<SnapshotReason, Text>,
-  title: ['Backup {{id}}', '备份 {{id}}'],
   compare: ['Compare', '对比'],
   against: { now: ['What restoring would change', '恢复后的变化'], previous: ['What changed then', '当时的改动'] },
   restore: ['Restore', '恢复'],

@@ -126,6 +126,10 @@ export const providers = {
     main: ['Main key', '主密钥'],
     spare: ['Spare key {{number}}', '备用密钥 {{number}}'],
     remove: ['Remove: {{name}}', '移除{{name}}'],
+    removeText: [
+      'A stored key cannot be shown or brought back. To use it again, you must paste it anew.',
+      '已保存的密钥无法查看或找回，再次使用需要重新粘贴。',
+    ],
     replace: ['Replace the main key', '替换主密钥'],
     addSpare: ['Add as a spare', '添加为备用'],
     source: {

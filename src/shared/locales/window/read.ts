@@ -65,6 +65,10 @@ export const read = {
       'Black out an area. Drag, or press Enter; arrow keys move it, and resize it with Shift.',
       '遮盖区域：拖动或按回车；方向键移动，Shift 加方向键调整大小。',
     ],
+    frames: [
+      'This is the first of {{frames}} frames. The others are left out only if you black something out.',
+      '这是 {{frames}} 帧中的第一帧。只有进行了遮盖，其余各帧才不会发送。',
+    ],
     discard: ['Discard', '放弃'],
     send: ['Read as it is', '直接识别'],
     sendHidden: ['Black out and read', '遮盖并识别'],

@@ -19,6 +19,7 @@ export const settings = {
   shortcutHint: ['Reads the image on the clipboard, from any app.', '在任何应用中识别剪贴板里的图片。'],
   shortcutSet: ['Set a shortcut', '设置快捷键'],
   shortcutPress: ['Press the keys…', '请按下组合键…'],
+  shortcutRule: ['Use two modifiers and a key, such as {{example}}.', '请使用两个修饰键加一个按键，例如 {{example}}。'],
   shortcutClear: ['Remove the shortcut', '清除快捷键'],
   shortcutTaken: ['Taken by another app', '已被其他应用占用'],
   keepOnTop: ['Keep this window on top', '窗口置顶'],

@@ -10,6 +10,20 @@ const executablePath = (process.env.PATH ?? '')
 
 export const hasChromium = executablePath !== undefined
 
+const UNWANTED_FEATURES = [
+  // The address bar's pop-ups are web pages, which cost each context more than the page under test does.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  // This list replaces Playwright's own, of which these matter here.
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsUpgrades',
+  'MediaRouter',
+  'OptimizationHints',
+  'PaintHolding',
+  'Translate',
+]
+
 const isLoopback = ({ hostname }) => hostname === '127.0.0.1' || hostname === 'localhost'
 
 export async function launchBrowser() {
@@ -18,6 +32,7 @@ export async function launchBrowser() {
     args: [
       '--disable-gpu',
       '--disable-quic',
+      `--disable-features=${UNWANTED_FEATURES.join(',')}`,
       '--no-proxy-server',
       // Also stops what the browser itself would fetch, which no page route sees.
       '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',

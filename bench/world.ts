@@ -17,6 +17,7 @@ export interface World {
   inputs: Awaited<ReturnType<typeof makeInputs>>
   providerUrl: string
   servicePid: () => number
+  restart: () => Promise<void>
   /** What the provider has received since the last question. */
   takeKilobytes: () => Promise<number>
   mmx: (args: string[]) => Promise<unknown>
@@ -68,6 +69,10 @@ export async function createWorld(random: Random): Promise<World> {
     inputs: await makeInputs(random, app.work),
     providerUrl,
     servicePid: () => readDiscovery(app.home)!.pid,
+    async restart() {
+      await app.stop()
+      await app.start()
+    },
     takeKilobytes: async () => Number(await (await fetch(`${providerUrl}/received`)).text()) / 1000,
     mmx: (args) => execa(process.execPath, [mmxProgram, ...args], mmxOptions),
     mcp: {

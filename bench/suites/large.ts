@@ -34,17 +34,20 @@ export async function largeSuite(world: World): Promise<void> {
     const { stderr } = await app.cli(['describe', '-'], { input: boastful })
     if (!stderr.includes('over the limit')) throw new Error(`Not refused for its size: ${stderr}`)
   }
-  const before = async (): Promise<void> => void (await app.stop(), await app.start())
   printTable(
     'Refusing a small PNG that claims 60,000 × 60,000, whole command',
     ['As the first image', 'Later'],
-    [[round((await measure(refuse, { before, runs: 5 })).wallMs), round((await measure(refuse)).wallMs)]],
+    [
+      [
+        round((await measure(refuse, { before: world.restart, runs: 5 })).wallMs),
+        round((await measure(refuse)).wallMs),
+      ],
+    ],
   )
 }
 
-async function describeOnce({ app, servicePid }: World, label: string, bytes: Buffer): Promise<string[]> {
-  await app.stop()
-  await app.start()
+async function describeOnce({ app, restart, servicePid }: World, label: string, bytes: Buffer): Promise<string[]> {
+  await restart()
   const [pid, start] = [servicePid(), performance.now()]
   const cpuBefore = treeCpuMs(pid)
   const done = app.ok(['describe', '-'], { input: bytes })

@@ -11,8 +11,7 @@ export async function pixelSuite(world: World): Promise<void> {
   const rows: string[][] = []
   for (const input of [inputs.hd, inputs.uhd]) {
     // A service of its own for each size, so that the peak memory is that of this size.
-    await app.stop()
-    await app.start()
+    await world.restart()
     const pid = world.servicePid()
     const { file, bytes } = input
     const after = `${file}.after.png`

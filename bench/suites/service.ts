@@ -6,7 +6,7 @@ import type { World } from '../world.ts'
 
 const REST_MS = 20_000
 
-export async function serviceSuite({ app, inputs, servicePid }: World): Promise<void> {
+export async function serviceSuite({ app, inputs, restart, servicePid }: World): Promise<void> {
   const before = (): Promise<unknown> => app.stop()
   const rows = [
     ['Start to first answer, whole command', `${round((await measure(() => app.start(), { before })).wallMs)} ms`],
@@ -15,8 +15,7 @@ export async function serviceSuite({ app, inputs, servicePid }: World): Promise<
       `${round((await measure(() => app.ok(['describe', '-'], { input: unseen(inputs.hd) }), { before })).wallMs)} ms`,
     ],
   ]
-  await app.stop()
-  await app.start()
+  await restart()
   rows.push(['At rest after start', await atRest(servicePid())])
   for (const input of Object.values(inputs)) await app.ok(['describe', '-'], { input: unseen(input) })
   while (descendants(servicePid()).length > 0) await sleep(1000)

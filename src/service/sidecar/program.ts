@@ -1,6 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
+import which from 'which'
 import { CompanionError } from '../../shared/errors.ts'
 import type { Settings } from '../../shared/settings/index.ts'
 
@@ -8,13 +8,11 @@ import type { Settings } from '../../shared/settings/index.ts'
 export function findProgram(command: string): string {
   // cargo puts it there, and an app started from the desktop does not get the shell's PATH.
   const folders = [...(process.env.PATH ?? '').split(path.delimiter), path.join(homedir(), '.cargo', 'bin')]
-  const places = command === path.basename(command) ? folders.map((folder) => path.join(folder, command)) : [command]
-  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat', ''] : ['']
-  const found = places
-    .filter((place) => path.isAbsolute(place))
-    .flatMap((place) => endings.map((ending) => place + ending))
-    .find(isProgram)
-  if (found) return found
+  const found = which.sync(command, {
+    path: folders.filter((folder) => path.isAbsolute(folder)).join(path.delimiter),
+    nothrow: true,
+  })
+  if (found && path.isAbsolute(found)) return found
   throw new CompanionError(
     'not_found',
     `The hyper program "${command}" was not found, or may not be run. Name it with "dsh-companion config set hyper.command FULL_PATH".`,
@@ -27,13 +25,4 @@ export function environmentFor({ providers }: Settings): NodeJS.ProcessEnv {
   return Object.fromEntries(
     Object.entries(process.env).filter(([name]) => name.startsWith('HYPER_') || !keys.has(name.toUpperCase())),
   )
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK)
-    return statSync(file).isFile()
-  } catch {
-    return false
-  }
 }

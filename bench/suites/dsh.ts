@@ -2,8 +2,10 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { giveFile, hasChromium, launchBrowser } from '../../tests/support/browser.ts'
 import { createDsh, imagePart } from '../../tests/support/dsh.ts'
 import { textOf } from '../../tests/support/model-server.ts'
+import { startProviderServer } from '../../tests/support/provider-server.ts'
 import { screenshot, sentence, unseen, withDialog } from '../inputs.ts'
 import { median, printTable, round } from '../measure.ts'
 import { treeCpuMs } from '../processes.ts'
@@ -22,6 +24,8 @@ interface Chat {
 const BOOTS = 15
 const FORKS = 10
 const TURNS_A_FORK = 15
+const PROVIDER_MS = 3000
+const TYPING_MS = 4000
 
 /** Loaded into dsh, since until garbage is collected its memory swings by far more than the plugin takes. */
 const MEMORY_PROBE = `process.on('SIGUSR2', () => {
@@ -38,6 +42,8 @@ export async function dshSuite(world: World): Promise<void> {
     const chats = (await Promise.all(homes.map(openChat))) as Pair<Chat>
     await oldImages(world, chats)
     await features(world, { ...chats[0], id: (await chats[0].web.newConversation()).id })
+    if (hasChromium) await readOnPaste(world, chats[0])
+    else console.log('\nReading on paste is skipped: it needs Chromium.')
   } finally {
     await Promise.all(homes.map((dsh) => dsh.close()))
     await app.ok(['disconnect'])
@@ -169,4 +175,48 @@ async function features({ app, inputs, random }: World, chat: Chat): Promise<voi
       ['`web_search`', ...(await tool('web_search', () => ({ queries: [question()] })))],
     ],
   )
+}
+
+/** In dsh's own page, from the key press that sends. */
+async function readOnPaste({ app, inputs }: World, { dsh: { model }, web }: Chat): Promise<void> {
+  const provider = await startProviderServer({ delayMs: PROVIDER_MS })
+  const browser = await launchBrowser()
+  try {
+    await provider.addTo(app, { id: 'slow' })
+    await app.client.call('providers.order', { ids: ['slow'] })
+    await app.client.call('settings.set', { key: 'dsh.readOnPaste', value: true })
+    await web.rpc('workspace.create', { path: app.work })
+    const { page } = await browser.newPage()
+    await page.goto(web.url)
+    await page.getByRole('button', { name: 'Continue' }).click()
+    await page.getByRole('button', { name: 'New session' }).last().click()
+    const composer = page.locator('textarea').first()
+    const rows: string[][] = []
+    for (const input of [undefined, inputs.hd, inputs.uhd]) {
+      const times: number[] = []
+      for (let run = 0; run < 5; run++) {
+        const answer = `Answer ${rows.length}.${run}`
+        model.reset()
+        model.script({ text: answer })
+        if (input) await giveFile(composer, 'paste', unseen(input))
+        await composer.fill('What is this?')
+        await sleep(input ? TYPING_MS : 500)
+        const sentAt = Date.now()
+        await page.keyboard.press('Enter')
+        await page.getByText(answer, { exact: true }).waitFor()
+        times.push(model.requests[0].at - sentAt)
+      }
+      rows.push([input?.label ?? 'No image', round(median(times))])
+    }
+    printTable(
+      'Reading on paste (a provider of 3 s, 4 s of typing), from Send to the model’s request',
+      ['Draft', 'Wall'],
+      rows,
+    )
+  } finally {
+    await browser.close()
+    await provider.close()
+    await app.client.call('providers.remove', { id: 'slow' })
+    await app.client.call('settings.set', { key: 'dsh.readOnPaste' })
+  }
 }

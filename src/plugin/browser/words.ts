@@ -22,7 +22,7 @@ const english = {
   modes: { describe: 'Describe', route: 'Route', tool: 'Tool', off: 'Off' } satisfies Record<Mode, string>,
   modeHints: {
     describe: 'A model that cannot see gets a reading of each image.',
-    route: 'A vision model answers each turn that has an image.',
+    route: 'A vision model answers each turn that has an image. With no such model, the image is described.',
     tool: 'The model gets a reference, and calls a tool when it wants to look.',
     off: 'Images stay in the chat, hidden from models that cannot see.',
   } satisfies Record<Mode, string>,
@@ -72,7 +72,7 @@ const chinese: Words = {
   modes: { describe: '描述', route: '路由', tool: '工具', off: '关闭' },
   modeHints: {
     describe: '不支持图片的模型会收到每张图片的文字描述。',
-    route: '含有图片的轮次由视觉模型回答。',
+    route: '含有图片的轮次由视觉模型回答；没有可用的视觉模型时改为描述。',
     tool: '模型只收到图片的引用，需要时再调用工具查看。',
     off: '图片保留在对话中，但对不支持图片的模型隐藏。',
   },

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { fork } from 'node:child_process'
-import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import fc from 'fast-check'
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
@@ -14,16 +14,17 @@ const home = dshHomeAt(companion.dshHome)
 const stagedPatch = home.at(`.${PATCH}.dsh-companion-new`)
 const planFile = path.join(companion.root, 'plan.json')
 const interfere = (plan) => writeFileSync(planFile, JSON.stringify(plan))
-let service
+let exited
 let snapshot
 const states = {}
 
 async function start() {
-  service = fork(builtFile('service', 'index.js'), {
+  const service = fork(builtFile('service', 'index.js'), {
     execPath: serviceNode(),
     execArgv: ['--import', new URL('../support/interfere.mjs', import.meta.url).href],
     env: { ...companion.env, INTERFERENCE_PLAN: planFile, NODE_COMPILE_CACHE: path.join(companion.root, 'compiled') },
   })
+  exited = once(service, 'exit')
   expect((await once(service, 'message'))[0]).toEqual({ ready: true })
 }
 
@@ -62,19 +63,23 @@ afterAll(() => companion.close())
 
 test('killed at 100 seeded points, every file is whole, and the next start finishes or undoes the job', async () => {
   const outcomes = new Set()
-  let kills = 0
-  for (const [name, after] of fc.sample(fc.tuple(fc.constantFrom(...Object.keys(jobs)), fc.nat(24)), {
-    seed: 5,
-    numRuns: 200,
-    unbiased: true,
-  })) {
+  const points = fc.sample(fc.nat(), { seed: 5, numRuns: 100, unbiased: true })
+  // Each job is killed at every one of its writes in turn, until it outlives the kill, and then at seeded ones.
+  const writes = new Map()
+  for (let killed = 0; killed < 100;) {
+    const name = Object.keys(jobs)[killed % 3]
+    const after = writes.has(name) ? points[killed] % writes.get(name) : Math.floor(killed / 3)
     const [before, wanted] = [states[jobs[name].from], states[jobs[name].to]]
     await reset(before)
     interfere({ action: 'kill', after })
-    const exited = once(service, 'exit')
     const survived = await jobs[name].run().catch(() => false)
-    // The job had fewer writes than that; the plan is spent on the next one.
-    if (survived) continue
+    // Gone only if it was carried out.
+    expect(existsSync(planFile)).toBe(Boolean(survived))
+    if (survived) {
+      rmSync(planFile)
+      writes.set(name, after)
+      continue
+    }
     await exited
     const found = home.files()
     for (const file of Object.keys({ ...before, ...wanted })) {
@@ -84,9 +89,10 @@ test('killed at 100 seeded points, every file is whole, and the next start finis
     const outcome = home.files()[PATCH] === wanted[PATCH] ? 'finished' : 'undone'
     expect(home.files(), `${name} ${after}`).toEqual(outcome === 'finished' ? wanted : before)
     outcomes.add(`${name} ${outcome}`)
-    if (++kills === 100) break
+    killed++
   }
-  expect([kills, outcomes.size]).toEqual([100, 6])
+  // Each of the three jobs was gone through to its end, and was both finished and undone.
+  expect([writes.size, outcomes.size]).toEqual([3, 6])
 }, 400_000)
 
 describe.each(Object.entries(jobs))('during %s', (name, { run, from }) => {

@@ -1,14 +1,17 @@
-// Loaded into the real service, to act at an exact point among its writes. The plan file is read once and removed.
+// Loaded into the real service, to act at an exact point among its writes. A plan is carried out once.
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 
 const planFile = process.env.INTERFERENCE_PLAN
 const real = { ...fs }
 let plan
+let planText
 let nested = false
 
 function beforeWrite(name, args) {
-  if (!plan && real.existsSync(planFile)) plan = { ...JSON.parse(real.readFileSync(planFile, 'utf8')), seen: 0 }
+  const written = real.existsSync(planFile) ? real.readFileSync(planFile, 'utf8') : undefined
+  if (written !== planText) plan = written && { ...JSON.parse(written), seen: 0 }
+  planText = written
   if (
     !plan ||
     (plan.call && plan.call !== name) ||
@@ -17,7 +20,7 @@ function beforeWrite(name, args) {
     return
   if (plan.seen++ < (plan.after ?? 0)) return
   const { action, file, text } = plan
-  plan = undefined
+  plan = planText = undefined
   real.rmSync(planFile)
   if (action === 'append') return real.appendFileSync(file, text)
   // Both a crash and a full disk leave half a file.

@@ -32,6 +32,11 @@ describe('connect and disconnect', () => {
     expect(fs.readdirSync(home.root)).toEqual([])
   })
 
+  test('an empty --dsh-home is wrong usage, and not the working folder', async () => {
+    expect((await companion.cli(['connect', '--dsh-home', ''])).exitCode).toBe(2)
+    expect(fs.readdirSync(companion.work)).toEqual([])
+  })
+
   test('the preview is exactly what then changes', async () => {
     const home = newHome()
     home.write(PATCH, MINE)

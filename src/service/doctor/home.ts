@@ -46,7 +46,11 @@ function startFaults(composer: Composer, profiles: Composition[]): Diagnosis[] {
 
 function checkConnection(dsh: Dsh, composer: Composer): Diagnosis[] {
   const { draft } = composer
-  const { path, connection, problem, profiles, otherPlugins } = describeHome(dsh, dsh.homes.find(draft.home), composer)
+  const { path, exists, connection, problem, profiles, otherPlugins } = describeHome(
+    dsh,
+    dsh.homes.find(draft.home),
+    composer,
+  )
   if (problem) return []
   const apply = (): void => {
     planConnect(draft, dsh.core.home)
@@ -55,8 +59,10 @@ function checkConnection(dsh: Dsh, composer: Composer): Diagnosis[] {
   const served = profiles.filter((profile) => profile.served && profile.installed).map(({ name }) => name)
   const found: Diagnosis[] = []
   if (connection !== 'connected' && served.length === 0) {
-    const cause = `${path} is not connected, so its models do not get our readings.`
-    const fix = 'Run "dsh-companion connect".'
+    const cause = exists
+      ? `${path} is not connected, so its models do not get our readings.`
+      : `${path} does not exist yet, so there was nothing to check.`
+    const fix = `Run: dsh-companion connect --dsh-home "${path}"`
     found.push(diagnosis('not_connected', path, { severity: 'warning', cause, fix, repair: 'ask', apply }))
   } else if (connection === 'connected' && !draft.read(PLUGIN_ENTRY)) {
     const cause = `${path} has our row, but the plugin's files are missing.`

@@ -6,7 +6,7 @@ import { median, printTable, round } from '../measure.ts'
 import type { World } from '../world.ts'
 import { fillHistory } from './history.ts'
 
-const RUNS = 9
+const RUNS = 5
 const ANSWER = '.turn .markdown'
 const PICTURE = '.canvas img'
 

@@ -6,7 +6,7 @@ import { connection } from '../data/events.ts'
 import { useApi } from '../data/queries.ts'
 import { useSettings } from '../data/settings.ts'
 import { useStore } from '../data/store.ts'
-import logo from '../../../resources/icon.svg'
+import { Brand } from '../ui/brand.tsx'
 import { mainPages } from './commands.ts'
 import { hrefOf } from './route.ts'
 
@@ -18,10 +18,7 @@ export function Sidebar({ current }: { current: Page }): ReactNode {
   const state = useServiceState()
   return (
     <header className="sidebar">
-      <div className="brand row">
-        <img className="logo" src={logo} alt="" />
-        <span className="label">dsh-companion</span>
-      </div>
+      <Brand />
       <nav aria-label={t('shell.pages')}>
         {mainPages.map((page) => {
           const Icon = icons[page]

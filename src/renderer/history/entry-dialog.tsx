@@ -17,6 +17,7 @@ import { formatBytes, formatDuration, formatMoment } from '../ui/format.ts'
 import { Row, Section } from '../ui/layout.tsx'
 import { BlobImage, Thumbnail } from '../ui/picture.tsx'
 import { Badge, Callout, Loaded, Tile } from '../ui/states.tsx'
+import { endOf } from './ending.ts'
 import { Recipients } from './recipients.tsx'
 
 export function EntryDialog({ id, onClose }: { id: number; onClose: () => void }): ReactNode {
@@ -88,7 +89,7 @@ function Entry({ entry }: { entry: HistoryEntry }): ReactNode {
       {by ? (
         <AnswerText text={text || t('read.noText')} verbatim={by.provider === 'ocr' || kind === 'search'} />
       ) : (
-        <Callout tone="bad" title={t('read.state.failed')} detail={text} />
+        <Callout tone="bad" title={endOf(attempts) ?? t('read.state.failed')} detail={text} />
       )}
       {attempts.length > 0 && (
         <Section title={t('history.whereItWent')}>

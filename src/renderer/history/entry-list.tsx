@@ -6,6 +6,7 @@ import type { HistoryEntry } from '../../shared/api/history.ts'
 import { hrefOf } from '../app/route.ts'
 import { formatMoment } from '../ui/format.ts'
 import { Thumbnail } from '../ui/picture.tsx'
+import { endOf } from './ending.ts'
 import { Recipients } from './recipients.tsx'
 
 const ROW_HEIGHT = 64
@@ -57,9 +58,8 @@ const EntryRow = memo(function EntryRow({ entry, query }: { entry: HistoryEntry;
   const { id, at, kind, images, prompt, text, by, attempts } = entry
   const Icon = kind === 'search' ? Globe : kind === 'test' ? FlaskConical : MessageSquare
   const excerpt = by?.provider === 'ocr' ? text : text.replaceAll(/```\w*|\*\*|`|^#+ |^[-*] /gm, '')
-  // The service's own sentences are English. A search still shows the words that it found.
-  const failure = attempts.findLast((attempt) => attempt.failure)?.failure
-  const outcome = by ? kind === 'test' && t('providers.verdict.ok') : failure && t(`failure.${failure}`)
+  // In the user's language, where the text is the service's own English. A search shows the words that it found.
+  const outcome = by ? kind === 'test' && t('providers.verdict.ok') : endOf(attempts)
   return (
     <a className="entry row" href={hrefOf('history', id)} onKeyDown={moveFocus}>
       {images[0] ? (

@@ -5,6 +5,8 @@ import { BlobImage } from '../ui/picture.tsx'
 
 /** Shorter drags, in screen pixels, are clicks. */
 const MIN_DRAG = 4
+/** A taller picture scrolls, since it would fit only as a sliver. */
+const TALL_RATIO = 2.5
 const KEY_STEPS = 50
 const arrows: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -85,7 +87,7 @@ export function Stage({
     height: Math.ceil(height / 2),
   }
   return (
-    <div className="stage" data-enlarged={enlarged || undefined}>
+    <div className="stage" data-enlarged={enlarged || undefined} data-tall={height > TALL_RATIO * width || undefined}>
       <button
         type="button"
         className="canvas"

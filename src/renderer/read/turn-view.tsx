@@ -1,4 +1,4 @@
-import { RotateCw, Square, SquareDashed } from 'lucide-react'
+import { CircleStop, RotateCw, SquareDashed } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Reading } from '../../shared/api/vision.ts'
@@ -39,7 +39,7 @@ export function TurnView({ itemKey, turn }: { itemKey: number; turn: Turn }): Re
         {reading ? (
           <IconButton icon={RotateCw} label={t('read.again')} onClick={again} />
         ) : (
-          <Button look="quiet" icon={underWay ? Square : RotateCw} onClick={underWay ? turn.cancel : again}>
+          <Button look="quiet" icon={underWay ? CircleStop : RotateCw} onClick={underWay ? turn.cancel : again}>
             {t(underWay ? 'cancel' : 'retry')}
           </Button>
         )}

@@ -17,6 +17,12 @@ const components: Components = {
       children
     ),
   input: ({ checked }) => (checked ? '☑' : '☐'),
+  table: ({ children }) => (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must reach what scrolls
+    <div className="table" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
   h1: 'h3',
   h2: 'h3',
 }

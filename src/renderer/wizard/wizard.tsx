@@ -5,7 +5,7 @@ import { useTranslation } from 'react-i18next'
 import { Banners } from '../app/banners.tsx'
 import { navigate } from '../app/route.ts'
 import { changeSetting, useSettings } from '../data/settings.ts'
-import logo from '../../../resources/icon.svg'
+import { Brand } from '../ui/brand.tsx'
 import { Button } from '../ui/button.tsx'
 import { ConnectStep } from './connect-step.tsx'
 import { ProviderStep } from './provider-step.tsx'
@@ -31,10 +31,7 @@ export default function Wizard(): ReactNode {
   return (
     <div className="shell">
       <header className="sidebar">
-        <div className="brand row">
-          <img className="logo" src={logo} alt="" />
-          <span className="label">dsh-companion</span>
-        </div>
+        <Brand />
         <ol className="steps" aria-label={t('wizard.steps')}>
           {steps.map((name, index) => (
             <li

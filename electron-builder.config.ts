@@ -13,7 +13,8 @@ export const configFor = (output: string, modules: string): Configuration => ({
   // False tells electron-builder that node_modules is taken care of.
   beforeBuild: async () => false,
   extraMetadata: { desktopName: 'dsh-companion.desktop' },
-  electronLanguages: ['en', 'en-US', 'zh-CN', 'zh_CN'],
+  // The page learns the system's language from these, so a Traditional Chinese system needs its own.
+  electronLanguages: ['en', 'en-US', 'zh-CN', 'zh_CN', 'zh-TW', 'zh_TW'],
   electronFuses: {
     runAsNode: false,
     enableNodeOptionsEnvironmentVariable: false,

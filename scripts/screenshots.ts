@@ -7,7 +7,7 @@ import sharp from 'sharp'
 
 const WIDTH = 1380
 const root = path.resolve(import.meta.dirname, '..')
-const folder = path.resolve(process.argv[2] ?? path.join(root, 'out/screenshots'))
+const folder = path.resolve(process.argv[2] ?? path.join(root, 'dist/screenshots'))
 const docs = path.join(root, 'docs/images')
 
 /** The README's pictures, and the screen and theme of each. */

@@ -139,8 +139,17 @@ function SetUp({ group, choices, onBack, onNext }: StepProps & { group: Group; c
             />
           </div>
         )}
-        {!saved && group === 'local' && !choice.found && <Callout tone="plain" title={t('wizard.provider.notRunning', { name: choice.label })} />}
-        {!saved && <ProviderForm key={`${choice.id}/${choice.found?.baseUrl}`} choice={choice} checkOnPaste={onlyOne} onSaved={setSaved} />}
+        {!saved && group === 'local' && !choice.found && (
+          <Callout tone="plain" title={t('wizard.provider.notRunning', { name: choice.label })} />
+        )}
+        {!saved && (
+          <ProviderForm
+            key={`${choice.id}/${choice.found?.baseUrl}`}
+            choice={choice}
+            checkOnPaste={onlyOne}
+            onSaved={setSaved}
+          />
+        )}
         {saved &&
           (saved.check ? (
             <VerdictNote verdict={saved.check} />

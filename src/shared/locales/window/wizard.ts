@@ -45,7 +45,10 @@ export const wizard = {
     ],
     local: ['A local model', '本地模型'],
     localHint: ['Ollama, LM Studio or llama.cpp', 'Ollama、LM Studio 或 llama.cpp'],
-    notRunning: ['{{name}} was not found. Start it, or give its address.', '未发现正在运行的 {{name}}，请先启动，或填写它的地址。'],
+    notRunning: [
+      '{{name}} was not found. Start it, or give its address.',
+      '未发现正在运行的 {{name}}，请先启动，或填写它的地址。',
+    ],
     running: ['{{names}} is running', '{{names}} 正在运行'],
     textOnly: ['Text only, on this machine', '只在本机识别文字'],
     textOnlyHint: ['No key, and nothing leaves this machine', '无需密钥，数据不离开本机'],

@@ -1,6 +1,6 @@
 // Pages as HTML, each with the text that a reader should find on it.
 import { Phrases } from './phrases.ts'
-import type { Random } from './random.ts'
+import type { Choices } from './choices.ts'
 
 export interface Theme {
   paper: string
@@ -80,7 +80,7 @@ function listing(lines: string[], numbered: boolean): Omit<Layout, 'width'> {
   }
 }
 
-function chat(random: Random, count: number): Layout {
+function chat(random: Choices, count: number): Layout {
   const { sentence, chinese } = new Phrases(random)
   const truth = random.times(count, count, () => random.pick([sentence, chinese, chinese])())
   const bubbles = truth.map((text) => {
@@ -93,7 +93,7 @@ function chat(random: Random, count: number): Layout {
   return { html: bubbles.join(''), truth, width: 760 }
 }
 
-function table(random: Random): Layout {
+function table(random: Choices): Layout {
   const { snake, version, number, hash, title, chineseLabel, noun } = new Phrases(random)
   const columns = [
     snake,
@@ -118,7 +118,7 @@ function table(random: Random): Layout {
   }
 }
 
-function form(random: Random): Layout {
+function form(random: Choices): Layout {
   const words = new Phrases(random)
   const [label, note] = random.chance(0.5) ? [words.title, words.sentence] : [words.chineseLabel, words.chinese]
   const [heading, hint, buttons] = [label(), note(), random.times(2, 3, label)]
@@ -143,7 +143,7 @@ function form(random: Random): Layout {
   }
 }
 
-function article(random: Random): Layout {
+function article(random: Choices): Layout {
   const { title, sentence, chinese, camel } = new Phrases(random)
   const [heading, link, code] = [title(), sentence(), `${camel()}()`]
   const lines = random.times(6, 9, () => random.pick([sentence, sentence, chinese])())
@@ -155,7 +155,7 @@ function article(random: Random): Layout {
 }
 
 /** A whole editor window: menu, file tree, code, terminal, a side chat and a status bar. */
-function ide(random: Random): Layout {
+function ide(random: Choices): Layout {
   const words = new Phrases(random)
   const menu = ['File', 'Edit', 'Selection', 'View', 'Go', 'Run', 'Terminal', 'Help']
   const files = random.times(18, 28, words.file)
@@ -182,18 +182,48 @@ function ide(random: Random): Layout {
   }
 }
 
+/** A whole browser window: tabs, the address, and a manual page with its menu, a list and a code block. */
+function browser(random: Choices): Layout {
+  const words = new Phrases(random)
+  const [label, note] = random.chance(0.5) ? [words.title, words.sentence] : [words.chineseLabel, words.chinese]
+  const [tabs, links, menu] = [random.times(2, 5, words.title), random.times(4, 6, label), random.times(8, 14, label)]
+  const address = `https://docs.example.com/${words.path()}?rev=${words.hash()}`
+  const [heading, intro, steps] = [
+    label(),
+    random.times(3, 5, note),
+    random.times(3, 4, (index) => `${index + 1}. ${note()}`),
+  ]
+  const code = listing(words.code(8), false)
+  const tab = (text: string, index: number): string =>
+    `<div style="width:190px;padding:7px 12px;border-radius:9px 9px 0 0;${index ? '' : 'background:var(--paper)'}">${FILE_ICON}${text}</div>`
+  const entry = (text: string, index: number): string =>
+    `<div style="padding:6px 12px;border-radius:6px;${index === 2 ? 'background:var(--panel);color:var(--accent1);font-weight:700' : ''}">${text}</div>`
+  return {
+    html: `<div style="margin:-16px"><div style="display:flex;padding:8px 8px 0;background:var(--border)">${tabs.map(tab).join('')}</div>
+      <div style="margin:6px 90px;padding:5px 16px;border-radius:18px;background:var(--panel)">${address}</div>
+      <div style="display:flex;gap:36px;justify-content:end;padding:14px 30px;border-block:1px solid var(--border)">${links.map((link) => `<span>${link}</span>`).join('')}</div>
+      <div style="display:flex;gap:40px;padding:20px"><div style="width:220px">${menu.map(entry).join('')}</div>
+      <div style="flex:1;line-height:1.75"><h1 style="margin:0">${heading}</h1><p>${intro.map(escape).join('<br>')}</p><p style="margin-left:20px">${steps.map(escape).join('<br>')}</p>
+      <div style="padding:14px;border-radius:8px;background:var(--panel)">${code.html}</div></div></div></div><div style="height:32px"></div>`,
+    truth: [tabs.join('  '), address, links.join('  '), ...menu, heading, ...intro, ...steps, ...code.truth],
+    width: 1366,
+  }
+}
+
 export const layouts = {
   code: (random) => ({ ...listing(new Phrases(random).code(random.int(14, 22)), random.chance(0.5)), width: 860 }),
   terminal: (random) => ({
     ...listing(['$ make', ...random.times(10, 16, new Phrases(random).terminal)], false),
     width: 1000,
   }),
+  trace: (random) => ({ ...listing(new Phrases(random).trace(random.int(8, 14)), false), width: 1100 }),
   chat: (random) => chat(random, 8),
   table,
   form,
   article,
+  browser,
   ide,
   long: (random) => chat(random, 150),
-} satisfies Record<string, (random: Random) => Layout>
+} satisfies Record<string, (random: Choices) => Layout>
 
 export type Kind = keyof typeof layouts

@@ -4,7 +4,7 @@ import path from 'node:path'
 import sharp from 'sharp'
 import { launchRenderer } from './chromium.ts'
 import { layouts, themes, type Kind } from './layouts.ts'
-import { Random } from './random.ts'
+import { Choices } from './choices.ts'
 
 export interface Page {
   /** A file name that tells how the page was made. */
@@ -25,7 +25,7 @@ export interface PageOptions {
 const FIXED = ['DejaVu Sans Mono', 'Liberation Mono', 'JetBrains Mono', 'Fira Code', 'Noto Sans Mono CJK SC']
 const PROPORTIONAL = ['DejaVu Sans', 'Liberation Sans', 'Inter', 'Noto Sans CJK SC', 'Liberation Serif']
 
-function pickFont(random: Random, fixed: boolean, folder?: string): { name: string; rule: string } {
+function pickFont(random: Choices, fixed: boolean, folder?: string): { name: string; rule: string } {
   if (!folder) return { name: random.pick(fixed ? FIXED : PROPORTIONAL), rule: '' }
   const file = random.pick(readdirSync(folder).filter((name) => /mono|code/i.test(name) === fixed))
   const name = path.parse(file).name
@@ -36,7 +36,7 @@ function pickFont(random: Random, fixed: boolean, folder?: string): { name: stri
 }
 
 export async function makePages({ seed, kinds, fontFolder }: PageOptions): Promise<Page[]> {
-  const random = new Random(seed)
+  const random = new Choices(seed)
   const browser = await launchRenderer()
   try {
     const pages: Page[] = []
@@ -65,7 +65,7 @@ export async function makePages({ seed, kinds, fontFolder }: PageOptions): Promi
         'base64',
       )
       const quality = random.chance(0.25) && random.int(60, 85)
-      const font = ['code', 'terminal', 'ide'].includes(kind) ? fixed.name : proportional.name
+      const font = ['code', 'terminal', 'trace', 'ide'].includes(kind) ? fixed.name : proportional.name
       pages.push({
         name: `${index}-${kind}-${font.replaceAll(' ', '')}-${size}px-${scale}x${quality ? `-q${quality}.jpg` : '.png'}`,
         kind,

@@ -1,5 +1,5 @@
 // Seeded text of the kinds that developers paste.
-import type { Random } from './random.ts'
+import type { Choices } from './choices.ts'
 
 const NOUNS = `account batch buffer cache client column config cursor digest event filter handler index invoice job
   layout ledger limit module offset order payload policy queue quota record region route schema session shard socket
@@ -17,9 +17,9 @@ const LABELS =
 const capital = (word: string): string => word.replace(/^./, (first) => first.toUpperCase())
 
 export class Phrases {
-  readonly #random: Random
+  readonly #random: Choices
 
-  constructor(random: Random) {
+  constructor(random: Choices) {
     this.#random = random
   }
 
@@ -68,6 +68,29 @@ export class Phrases {
       'PS C:\\Users\\dev\\{noun}> npm i @{noun}/{noun}@^1.0.{number}',
       '错误：{zh}（{file}）',
     ])
+
+  /** A stack trace of Python, Java or Node. */
+  trace(frames: number): string[] {
+    const [head, ...frame] = this.#random.pick([
+      [
+        'Traceback (most recent call last):',
+        '  File "/usr/lib/python3.11/{path}", line {number}, in {snake}',
+        '    return self.{verb}({noun}, **{noun}[0])',
+      ],
+      [
+        'java.lang.IllegalStateException: {title} [id={hash}]',
+        '    at org.{noun}.{noun}.Pool$1.{camel}(Pool.java:{number}) ~[{noun}-{version}.jar:?]',
+      ],
+      [
+        "TypeError: Cannot read properties of null (reading '{noun}')",
+        '    at async Object.<anonymous> (C:\\work\\{noun}\\{file}:{number}:{number})',
+        '    at Module._{verb} (node:internal/{noun}/{noun}:{number}:{number})',
+      ],
+    ])
+    return [head!, ...this.#random.times(frames, frames, (index) => frame[index % frame.length]!)].map((row) =>
+      this.#fill([row]),
+    )
+  }
 
   /** Nested blocks, in braces or in the manner of Python. */
   code(lines: number): string[] {

@@ -71,15 +71,17 @@ function drawLine(context, line) {
     context.fillText(line.neighbour, line.x - size, baseline + size * (line.reach + 0.05))
     top -= 1
   }
-  return { edges, top, end, fixedPitch: Math.abs(widthOf('iiii') - widthOf('MMMM')) < 1 }
+  return { edges, top, end, baseline, fixedPitch: Math.abs(widthOf('iiii') - widthOf('MMMM')) < 1 }
 }
 
-globalThis.drawSheet = ({ width, height, lines }) => {
+globalThis.drawSheet = ({ width, height, lines, opaque }) => {
   const canvas = Object.assign(document.createElement('canvas'), { width, height })
-  const context = canvas.getContext('2d', { willReadFrequently: true })
+  // On an opaque canvas, text is smoothed with coloured fringes, as on Windows.
+  const context = canvas.getContext('2d', { willReadFrequently: true, alpha: !opaque })
   const placed = lines.map((line) => drawLine(context, line))
   const { data } = context.getImageData(0, 0, width, height)
   const grey = new Uint8Array(width * height)
-  for (let at = 0; at < grey.length; at++) grey[at] = data[at * 4 + 1]
+  for (let at = 0; at < grey.length; at++)
+    grey[at] = (data[at * 4] * 5 + data[at * 4 + 1] * 8 + data[at * 4 + 2] * 3) >> 4
   return JSON.stringify({ placed, pixels: grey.toBase64() })
 }

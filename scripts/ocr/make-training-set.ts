@@ -8,7 +8,7 @@ import { createElement } from 'react'
 import { renderToStaticMarkup } from 'react-dom/server'
 import sharp from 'sharp'
 import { launchRenderer } from '../../bench/ocr/chromium.ts'
-import { Random } from '../../bench/ocr/random.ts'
+import { Choices } from '../../bench/ocr/choices.ts'
 import { CLASSES, FOREIGN, GLYPH_HEIGHT, toGlyphStrip } from '../../src/service/ocr/glyph-format.ts'
 import type { Raster } from '../../src/service/ocr/raster.ts'
 import { cutLine } from '../../src/service/ocr/strip.ts'
@@ -18,6 +18,7 @@ interface Placed {
   edges: number[]
   top: number
   end: number
+  baseline: number
   fixedPitch: boolean
 }
 
@@ -29,16 +30,24 @@ const CHINESE_FONTS = [
   'Noto Sans CJK SC',
   'Noto Serif CJK SC',
   'Noto Sans CJK TC',
+  'WenQuanYi Zen Hei',
+  'AR PL UMing CN',
 ]
 const DECORATIONS = ['highlight', 'highlight', 'guide', 'caret', 'underline', 'squiggle', 'crowded', 'crowded']
 
 const [fontFolder = '', output = '', sheets = '2000', seed = '1'] = process.argv.slice(2)
-const random = new Random(Number(seed))
+const random = new Choices(Number(seed))
 const nextText = createTextSource(random)
 const fontFiles = readdirSync(fontFolder).sort()
 /** Ligatures change what an operator looks like, so fonts that have them come up more often. */
 const timesDrawn = (file: string): number =>
-  /bold|italic|oblique|light|700/i.test(file) ? 1 : /fira|jetbrains|cascadia/i.test(file) ? 14 : 5
+  /bold|italic|oblique|light|700/i.test(file)
+    ? 1
+    : /firacode|jetbrains|cascadia/i.test(file)
+      ? 14
+      : /dejavu|liberation|inter/i.test(file)
+        ? 9
+        : 5
 const faces = fontFiles.flatMap((file, index) => Array<string>(timesDrawn(file)).fill(`face${index}`))
 const iconPaths = Object.values(icons)
   .map((icon) => [...renderToStaticMarkup(createElement(icon)).matchAll(/ d="([^"]+)"/g)].map((match) => match[1]!))
@@ -101,15 +110,20 @@ async function wear({ data, width, height }: Raster, size: number): Promise<Rast
   const stretch = random.chance(0.3) ? random.between(0.88, 1.12) : 1
   let image = sharp(data, { raw: { width, height, channels: 1 } })
   image.resize(Math.round(width * scale * stretch), Math.round(height * scale), { fit: 'fill' })
-  if (random.chance(0.2))
+  if (random.chance(0.08))
     image.convolve({ width: 3, height: 3, kernel: [0, 0, 0, 1, random.between(3, 8), 1, 0, 0, 0] })
   else if (size > 15 && random.chance(0.25)) image.blur({ sigma: random.between(0.5, size / 20), minAmplitude: 0.05 })
-  if (random.chance(0.25)) image = sharp(await image.jpeg({ quality: random.int(45, 90) }).toBuffer())
+  if (random.chance(0.25)) image = sharp(await image.jpeg({ quality: random.int(55, 90) }).toBuffer())
   const worn = await image.toColourspace('b-w').raw().toBuffer({ resolveWithObject: true })
   return { data: worn.data, width: worn.info.width, height: worn.info.height }
 }
 
-function toColumns(picture: Raster, text: string, size: number, { edges, top, end, fixedPitch }: Placed): Uint8Array {
+function toColumns(
+  picture: Raster,
+  text: string,
+  size: number,
+  { edges, top, end, baseline, fixedPitch }: Placed,
+): Uint8Array {
   const [x, y] = [Math.floor(edges[0]! - 1), Math.floor(top - random.between(0, 1))]
   const box = {
     x,
@@ -117,7 +131,11 @@ function toColumns(picture: Raster, text: string, size: number, { edges, top, en
     width: Math.ceil(edges.at(-1)! + 1) - x,
     height: Math.max(2, Math.ceil(end + random.between(0, 0.7)) - y),
   }
-  const { data, width, left, step } = toGlyphStrip(cutLine(picture, box, size * random.between(0.65, 0.9)))
+  const ascent = size * random.between(0.7, 0.92)
+  const line = cutLine(picture, box, ascent)
+  // The reader also measures a short line by its neighbours.
+  const borrowed = random.chance(text.length < 6 ? 0.6 : 0.1) && { baseline: baseline - line.box.y, ascent }
+  const { data, width, left, step } = toGlyphStrip({ ...line, ...borrowed })
   const record = GLYPH_HEIGHT + 3
   const columns = new Uint8Array(width * record)
   for (let column = 0; column < width; column++) {
@@ -150,13 +168,21 @@ for (let sheet = 0; sheet < Number(sheets); sheet++) {
   const size = random.pick(SIZES)
   const lines = Array.from({ length: LINES_PER_SHEET }, (_, index) => planLine(size, index))
   const [width, height] = [size * 38, Math.ceil(size * 2.4 * (LINES_PER_SHEET + 1))]
-  const drawn = await page.evaluate<string>(`drawSheet(${JSON.stringify({ width, height, lines })})`)
+  const drawn = await page.evaluate<string>(
+    `drawSheet(${JSON.stringify({ width, height, lines, opaque: random.chance(0.5) })})`,
+  )
   const { placed, pixels } = JSON.parse(drawn) as { placed: Placed[]; pixels: string }
   const picture = await wear({ data: Buffer.from(pixels, 'base64'), width, height }, size)
   const [scaleX, scaleY] = [picture.width / width, picture.height / height]
-  const ribbons = placed.flatMap(({ edges, top, end, fixedPitch }, index) => {
+  const ribbons = placed.flatMap(({ edges, top, end, baseline, fixedPitch }, index) => {
     if (edges.at(-1)! > width - 4) return []
-    const scaled = { edges: edges.map((edge) => edge * scaleX), top: top * scaleY, end: end * scaleY, fixedPitch }
+    const scaled = {
+      edges: edges.map((edge) => edge * scaleX),
+      top: top * scaleY,
+      end: end * scaleY,
+      baseline: baseline * scaleY,
+      fixedPitch,
+    }
     return [toColumns(picture, lines[index]!.text, size * scaleY, scaled)]
   })
   appendFileSync(output, Buffer.concat(ribbons))

@@ -1,6 +1,6 @@
 // Lines of text for the glyph network to learn from: real code and prose, Chinese, and strings with no pattern.
 import { globSync, readFileSync } from 'node:fs'
-import type { Random } from '../../bench/ocr/random.ts'
+import type { Choices } from '../../bench/ocr/choices.ts'
 import { ASCII, FULL_WIDTH, ICON, SYMBOLS } from '../../src/service/ocr/glyph-format.ts'
 
 const DIGITS = '0123456789'
@@ -25,7 +25,7 @@ const HAN = new TextDecoder('gbk').decode(
   ),
 )
 
-function linesOf(pattern: string, random: Random): string[] {
+function linesOf(pattern: string, random: Choices): string[] {
   const files = globSync(pattern).sort()
   return random
     .times(1500, 1500, () => readFileSync(random.pick(files), 'utf8').split('\n'))
@@ -33,7 +33,7 @@ function linesOf(pattern: string, random: Random): string[] {
     .filter((line) => /^[ -~]{1,200}$/.test(line))
 }
 
-export function createTextSource(random: Random): () => string {
+export function createTextSource(random: Choices): () => string {
   const code = linesOf('node_modules/*/{lib,src,gyp}/**/*.{js,ts,py,h,css}', random).filter(
     (line) => !line.startsWith('*'),
   )
@@ -98,6 +98,9 @@ export function createTextSource(random: Random): () => string {
       () => random.pick(withL),
       () => `${random.pick(withL)}.${random.pick(withL).slice(0, 4)}`,
       () => `${word()} ${random.pick(ABBREVIATIONS)}`,
+      () => `${word()}${random.pick('.?,')} I ${word()}`,
+      () => `${word()}${digits(1)}`,
+      () => word() + capital(random.pick(withL)),
       () => `${word()}${random.pick('.,?!:;')}`,
     ])()
   const expression = (): string =>
@@ -124,6 +127,7 @@ export function createTextSource(random: Random): () => string {
             digits(1, 3),
             digits(1),
             random.pick('{}[]()$>#-|*+'),
+            random.pick('+-0'),
             random.pick(['});', '},', '];', ');', '};']),
             ICON,
             ICON,

@@ -4,7 +4,7 @@ import { execa } from 'execa'
 import sharp from 'sharp'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { makePages } from '../../bench/ocr/pages.ts'
-import { Random } from '../../bench/ocr/random.ts'
+import { Choices } from '../../bench/ocr/choices.ts'
 import { characterErrorRate, exactRows, wordsFound } from '../../bench/ocr/score.ts'
 import { descendants, memoryMb } from '../../bench/processes.ts'
 import { buildOcrAssets } from '../../scripts/build-ocr-assets.ts'
@@ -169,7 +169,7 @@ describe('any picture', () => {
   test.each([8, 90, 180])('a grainy photo, turned by %d degrees, is read', async (degrees) => {
     const turned = sharp(await textPicture(rows)).rotate(degrees, { background: '#fff' })
     const { data, info } = await turned.removeAlpha().raw().toBuffer({ resolveWithObject: true })
-    const random = new Random(degrees)
+    const random = new Choices(degrees)
     const lit = data.map((shade, at) => shade * (0.55 + (0.3 * at) / data.length) + random.between(0, 24))
     const { text } = await read(await sharp(lit, { raw: info }).jpeg().toBuffer())
     expect(text).toBe(rows.join('\n'))

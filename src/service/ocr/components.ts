@@ -49,3 +49,9 @@ export function findComponents({ data, width, height }: Raster, threshold = 1): 
   }
   return [...components.values()]
 }
+
+export function forEachPixel({ runs }: Component, visit: (x: number, y: number) => void): void {
+  for (let run = 0; run < runs.length; run += 3) {
+    for (let x = runs[run + 1]!; x < runs[run + 2]!; x++) visit(x, runs[run]!)
+  }
+}

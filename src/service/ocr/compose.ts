@@ -88,14 +88,29 @@ function findGrids(rows: Piece[][]): (Grid | undefined)[] {
     if (!group) groups.push((group = { pitch, members: [] }))
     return group
   })
+  // A heading or a paragraph beside a block of code is no part of it.
+  const standsIn = (index: number, known: number, group: (typeof groups)[number]): boolean => {
+    const [first] = rows[index]!
+    if (first!.ascent > group.pitch * 2.4) return false
+    const between =
+      known < index
+        ? measured.findIndex(({ kind }, at) => at > index && kind !== 'unknown')
+        : measured.findLastIndex(({ kind }, at) => at < index && kind !== 'unknown')
+    if (groupOf[between] === group) return true
+    const reach = group.pitch * (WIDE.test(textOf(first!.glyphs)) ? 3.3 : 8)
+    const path = rows.slice(Math.min(index, known), Math.max(index, known) + 1).map((row) => row[0]!.baseline)
+    return path.every((baseline, at) => at === 0 || baseline - path[at - 1]! <= reach)
+  }
   // A brace or a Chinese comment says nothing about its font, and takes that of the nearest row that does.
   const settled = measured.map((entry, index) => {
     let nearest = index
     for (let away = 1; measured[nearest]?.kind === 'unknown' && away <= rows.length; away++) {
       nearest = [index - away, index + away].find((at) => measured[at] && measured[at].kind !== 'unknown') ?? index
     }
-    groupOf[nearest]?.members.push(entry)
-    return groupOf[nearest]
+    const group = groupOf[nearest]
+    if (!group || (nearest !== index && !standsIn(index, nearest, group))) return undefined
+    group.members.push(entry)
+    return group
   })
   const grids = new Map(
     groups.map((group) => {

@@ -1,4 +1,4 @@
-import { findComponents, type Component } from './components.ts'
+import { findComponents, forEachPixel, type Component } from './components.ts'
 import { sample, type Raster } from './raster.ts'
 import { loadNetwork, type Network } from './runtime.ts'
 
@@ -63,12 +63,6 @@ function spans(length: number): { start: number; size: number; from: number; to:
     const start = Math.max(0, from - MARGIN)
     return { start, size: Math.ceil((Math.min(length, to + MARGIN) - start) / 32) * 32, from, to }
   })
-}
-
-function forEachPixel({ runs }: Component, visit: (x: number, y: number) => void): void {
-  for (let run = 0; run < runs.length; run += 3) {
-    for (let x = runs[run + 1]!; x < runs[run + 2]!; x++) visit(x, runs[run]!)
-  }
 }
 
 function meanOver(map: Raster, core: Component): number {

@@ -1,7 +1,7 @@
 // Divides a page into panes that are read one after the other, and leaves tables and forms whole.
 import type { Box } from '../../shared/api/images.ts'
 import { textOf, type Piece } from './piece.ts'
-import { bottom, median, middle, overlapX, overlapY, right } from './raster.ts'
+import { bottom, median, middle, overlapX, overlapY, right, union } from './raster.ts'
 
 /** An upright line that no text crosses. */
 interface Gutter {
@@ -17,13 +17,17 @@ const PROSE = 28
 const MOST_GUTTERS = 60
 const LONGEST_BREAK = 50
 
+/** The side of a card or a code block must not come before the gap that runs down the whole page. */
+const rankOf = ({ top, end, ruled }: Gutter): number => (end - top) * (ruled ? 1.25 : 1)
+
 export function splitPanes(pieces: Piece[], rules: Box[]): Piece[][] {
   if (pieces.length === 0) return []
   const walls = joinWalls(rules.filter(({ width }) => width === 0))
   const floors = rules.filter(({ height }) => height === 0)
   const split = (part: Piece[]): Piece[][] => {
     if (part.length === 0) return []
-    for (const gutter of [...ruledGutters(part, walls, floors), ...blankGutters(part)]) {
+    const gutters = [...ruledGutters(part, walls, floors), ...blankGutters(part, floors)]
+    for (const gutter of gutters.sort((a, b) => rankOf(b) - rankOf(a) || a.x - b.x)) {
       const within = part.filter((piece) => middle(piece) >= gutter.top && middle(piece) <= gutter.end)
       const left = within.filter((piece) => piece.x + piece.width / 2 < gutter.x)
       const rest = within.filter((piece) => piece.x + piece.width / 2 >= gutter.x)
@@ -78,25 +82,40 @@ function ruledGutters(pieces: Piece[], walls: Gutter[], floors: Box[]): Gutter[]
         (floor) => floor.y <= wall.top + 2 && floor.x < wall.x - size && right(floor) > wall.x + size,
       )
       const raised = { ...wall, top: ceiling?.y ?? wall.top }
-      return wall.top - raised.top < size * 8 && !beside(raised).some((piece) => crosses(piece, wall.x)) ? raised : wall
+      return wall.top - raised.top < Math.max(size * 8, (wall.end - wall.top) / 3) &&
+        !beside(raised).some((piece) => crosses(piece, wall.x))
+        ? raised
+        : wall
     })
 }
 
-/** Just left of where several pieces start, as far up and down as no text is in the way. */
-function blankGutters(pieces: Piece[]): Gutter[] {
-  const sorted = pieces.toSorted((a, b) => middle(a) - middle(b))
+/** Just left of where several pieces start, as far up and down as no text or rule is in the way. */
+function blankGutters(pieces: Piece[], floors: Box[]): Gutter[] {
   const starts = Map.groupBy(pieces, ({ x }) => Math.round(x / 6))
   const common = [...starts.values()].filter((group) => group.length >= 3).sort((a, b) => b.length - a.length)
-  const gutters = common.slice(0, MOST_GUTTERS).flatMap((group) => {
-    const x = Math.min(...group.map((piece) => piece.x)) - group[0]!.ascent / 2
-    const blockers = sorted.filter((piece) => crosses(piece, x))
+  const page = union(pieces)
+  const along = (x: number, group: Piece[]): Gutter[] => {
+    const reach = group[0]!.ascent * 2
+    const blockers = [
+      ...pieces.filter((piece) => crosses(piece, x)),
+      ...floors.filter((floor) => floor.x < x - reach && right(floor) > x + reach),
+    ].sort((a, b) => middle(a) - middle(b))
     return [undefined, ...blockers].flatMap((above, index) => {
-      const [top, end] = [above ? bottom(above) : middle(sorted[0]!), blockers[index]?.y ?? middle(sorted.at(-1)!)]
+      const top = Math.max(page.y, above ? bottom(above) : 0)
+      const end = Math.min(bottom(page), blockers[index]?.y ?? Infinity)
       const lined = group.filter((piece) => middle(piece) >= top && middle(piece) <= end)
       return lined.length >= 3 ? [{ x, top, end, ruled: false }] : []
     })
-  })
-  return gutters.sort((a, b) => b.end - b.top - (a.end - a.top) || a.x - b.x)
+  }
+  return common.slice(0, MOST_GUTTERS).flatMap((group) =>
+    along(union(group).x - group[0]!.ascent / 2, group).flatMap((gutter) => {
+      // The pieces may be indented in their pane. The middle of the gap clears those that are not.
+      const left = pieces.filter(
+        (piece) => piece.x < gutter.x && middle(piece) >= gutter.top && middle(piece) <= gutter.end,
+      )
+      return left.length === 0 ? [] : [gutter, ...along((right(union(left)) + gutter.x) / 2, group)]
+    }),
+  )
 }
 
 function dividesPanes(gutter: Gutter, left: Piece[], rest: Piece[], walls: Gutter[], floors: Box[]): boolean {
@@ -146,5 +165,5 @@ function dividesPanes(gutter: Gutter, left: Piece[], rest: Piece[], walls: Gutte
     return few.length >= 2 || facing.length > 0 || many.length >= 4
   }
   if (few.length < 4 || facing.length < few.length / 2) return false
-  return aligned < facing.length * 0.6 || (prose && leftRows.every((row) => row.length <= 2))
+  return aligned < facing.length * 0.7 || (prose && leftRows.every((row) => row.length <= 2))
 }

@@ -6,6 +6,8 @@ export interface Piece extends Box, GlyphLine {
   /** The row of the picture that the letters stand on. */
   baseline: number
   ascent: number
+  /** Quarter turns, clockwise, by which its letters lie off upright. */
+  turns?: number
 }
 
 export function textOf(glyphs: Glyph[]): string {

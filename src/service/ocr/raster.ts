@@ -56,3 +56,18 @@ export function crop(picture: Raster, { x, y, width, height }: Box): Raster {
   }
   return { data, width, height }
 }
+
+/** Each pixel is the mean of a few from its block. */
+export function shrink({ data, width, height }: Raster, factor: number): Raster {
+  const size = { width: Math.floor(width / factor), height: Math.floor(height / factor) }
+  const small = new Uint8Array(size.width * size.height)
+  const half = factor >> 1
+  for (let y = 0; y < size.height; y++) {
+    for (let x = 0; x < size.width; x++) {
+      const at = (y * factor + (half >> 1)) * width + x * factor + (half >> 1)
+      small[y * size.width + x] =
+        (data[at]! + data[at + half]! + data[at + half * width]! + data[at + half * width + half]!) >> 2
+    }
+  }
+  return { data: small, ...size }
+}

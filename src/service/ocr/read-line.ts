@@ -1,7 +1,7 @@
 // Reads one segment of a screenshot. The glyph network goes first; PP-OCR reads what that cannot, or is unsure of.
 import type { Box } from '../../shared/api/images.ts'
 import { FOREIGN, ICON } from './glyph-format.ts'
-import { centreOf, readGlyphs, type Glyph } from './glyphs.ts'
+import { centreOf, readGlyphs, type Glyph, type GlyphLine } from './glyphs.ts'
 import { confidenceOf, splitGlyphs, type Piece } from './piece.ts'
 import { bottom, right, type Raster } from './raster.ts'
 import { recognize, STRIP_HEIGHT } from './recognizer.ts'
@@ -21,9 +21,14 @@ const MARGIN = 8
 
 const isForeign = ({ char }: Glyph): boolean => char === FOREIGN
 
-export async function readLine(picture: Raster, segment: Box, usualHeight: number): Promise<Piece | undefined> {
-  const line = cutLine(picture, segment, usualHeight * 0.8)
-  const first = await readGlyphs(line)
+/** `neighbour` is text on the same row, which tells the size of a segment that is too short to show its own. */
+export async function readLine(
+  picture: Raster,
+  segment: Box,
+  usualHeight: number,
+  neighbour?: Piece,
+): Promise<Piece | undefined> {
+  const { line, first } = await firstReading(cutLine(picture, segment, usualHeight * 0.8), neighbour)
   const words = splitGlyphs(
     sortOut(first.glyphs, line.ascent),
     (glyph, before) => isForeign(glyph) !== isForeign(before) || (glyph.spaced && !isForeign(glyph)),
@@ -40,6 +45,26 @@ export async function readLine(picture: Raster, segment: Box, usualHeight: numbe
   const baseline = line.box.y + line.baseline
   const height = Math.min(picture.height, bottom(segment)) - segment.y
   return { x, y: segment.y, width, height, glyphs, fixedPitch: first.fixedPitch, baseline, ascent: line.ascent }
+}
+
+export const isShort = ({ width, height }: Box, usualHeight = 0): boolean => width < Math.max(height, usualHeight) * 5
+
+/** A few letters do not show where their baseline is, so each likely one is tried until the reading is sure. */
+async function firstReading(own: InkLine, neighbour?: Piece): Promise<{ line: InkLine; first: GlyphLine }> {
+  const { box, baseline, ascent } = own
+  const lines = [own]
+  if (neighbour) lines.unshift({ ...own, baseline: neighbour.baseline - box.y, ascent: neighbour.ascent })
+  if (isShort(box) && baseline < box.height - 1)
+    lines.push({ ...own, baseline: box.height, ascent: ascent + box.height - baseline })
+  let best: { line: InkLine; first: GlyphLine; score: number } | undefined
+  for (const line of lines) {
+    const first = await readGlyphs(line)
+    const scores = first.glyphs.map(({ char, confidence }) => confidence * (char === ICON ? 0.85 : 1))
+    const score = scores.length === 0 ? 0 : (Math.min(...scores) + confidenceOf(first.glyphs)) / 2
+    if (!best || score > best.score) best = { line, first, score }
+    if (score > 0.95) break
+  }
+  return best!
 }
 
 /** Drops icons. Right beside Chinese text, an icon or an unsure letter is more likely one more character. */

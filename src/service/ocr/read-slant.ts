@@ -7,17 +7,22 @@ import { readLine } from './read-line.ts'
 import { recognize, STRIP_HEIGHT } from './recognizer.ts'
 
 const LEGIBLE = 0.7
-/** Below this, the line may be upside down. */
 const SURE = 0.85
+/** Below this, the line may be upside down. */
+const UPRIGHT = 0.95
 const HAN = /\p{Script=Han}/u
+
+const certaintyOf = (glyphs: Glyph[]): number => confidenceOf(glyphs) * glyphs.length
 
 export async function readSlant(picture: Raster, slant: Slant): Promise<Piece | undefined> {
   const { centreX, centreY, length, thickness, angle } = slant
   const strip = cutSlant(picture, slant)
   let glyphs = await recognize(strip)
-  if (confidenceOf(glyphs) < SURE && length > thickness * 2) {
+  let direction = angle
+  if (confidenceOf(glyphs) < UPRIGHT && length > thickness * 2) {
     const turned = await recognize(strip.reverse())
-    if (confidenceOf(turned) > SURE && turned.length >= glyphs.length) glyphs = turned
+    if (certaintyOf(turned) > certaintyOf(glyphs) && confidenceOf(turned) > SURE)
+      [glyphs, direction] = [turned, angle + Math.PI]
     else strip.reverse()
   }
   if (confidenceOf(glyphs) < (glyphs.length > 2 ? LEGIBLE : 0.95)) return undefined
@@ -42,6 +47,7 @@ export async function readSlant(picture: Raster, slant: Slant): Promise<Piece | 
     fixedPitch: false,
     baseline: centreY + thickness / 4,
     ascent: thickness * 0.6,
+    turns: (Math.round(direction / (Math.PI / 2)) + 4) % 4,
   }
 }
 

@@ -63,7 +63,13 @@ export function findSegments({ blobs, rules }: Marks): { segments: Box[]; usualH
     fit,
   )
   const segments = absorb(lines, (tall, low) => fitOfLowMarks(tall, low, usualHeight))
-  return { segments: segments.filter((segment) => !isSpeck(segment, usualHeight)), usualHeight }
+  const kept = new Rows(segments.filter((segment) => !isSpeck(segment, usualHeight)))
+  // An empty cell of a table holds a dash, as small as a speck.
+  const isDash = (mark: Box): boolean =>
+    mark.width >= Math.max(3, mark.height * 1.5) &&
+    mark.width < usualHeight &&
+    kept.near(mark).some((line) => Math.abs(middle(line) - middle(mark)) < line.height / 4)
+  return { segments: segments.filter((segment) => !isSpeck(segment, usualHeight) || isDash(segment)), usualHeight }
 }
 
 /** The height that half of the page's text, by length, stays under. */

@@ -1,17 +1,15 @@
+import { seededRandom, type Random } from '../inputs.ts'
+
 /** Seeded choices, so that a set of pages can be made again. */
-export class Random {
-  #state: number
+export class Choices {
+  readonly #next: Random
 
   constructor(seed: number) {
-    this.#state = seed
+    this.#next = seededRandom(seed)
   }
 
-  /** From `low` up to `high`, by the SplitMix32 generator. */
   between(low = 0, high = 1): number {
-    let bits = (this.#state = (this.#state + 0x9e3779b9) | 0)
-    bits = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad)
-    bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97)
-    return low + (((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32) * (high - low)
+    return low + this.#next() * (high - low)
   }
 
   /** Both ends included. */

@@ -1,6 +1,6 @@
-"""Trains the glyph network. Usage: python train.py RIBBON OUTPUT.onnx STEPS [EARLIER.onnx.pt]
+"""Trains the glyph network. Usage: python train.py RIBBON OUTPUT.onnx STEPS [EARLIER.onnx]
 
-RIBBON comes from make-training-set.ts; OUTPUT.onnx.pt lets a later run go on from this one.
+RIBBON comes from make-training-set.ts. With EARLIER.onnx, training goes on from that model.
 Needs torch, numpy and onnx; nothing else in the project runs Python.
 """
 
@@ -42,9 +42,13 @@ class GlyphNetwork(nn.Module):
         return self.scores(features).squeeze(2).transpose(1, 2)
 
 
+def strips_of(crops):
+    return crops[:, :, :HEIGHT].transpose(1, 2)[:, None] / 255
+
+
 def loss_on(network, crops):
     # Systems smooth text with different gammas.
-    strips = (crops[:, :, :HEIGHT].transpose(1, 2)[:, None] / 255) ** torch.exp(torch.randn(len(crops), 1, 1, 1) * 0.2)
+    strips = strips_of(crops) ** torch.exp(torch.randn(len(crops), 1, 1, 1) * 0.2)
     with torch.autocast("cpu", torch.bfloat16):
         scores = network(strips.contiguous(memory_format=torch.channels_last))
     scores = scores.float()
@@ -75,21 +79,60 @@ def export(network, file):
     onnx.save(model, file)
 
 
+@torch.no_grad()
+def resume(network, file, strips):
+    """An export has its normalisations folded into the convolutions. They are measured again on `strips`."""
+    graph = onnx.load(file).graph
+    stored = {weights.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(weights)).float() for weights in graph.initializer}
+    *folded, last = [[stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv"]
+    features = strips
+    for step, (kernel, bias) in zip([*network.shapes, *network.context], folded):
+        convolution, norm, _ = step
+        lengths = kernel.flatten(1).norm(dim=1).clamp(min=1e-6)
+        convolution.weight.copy_(kernel / lengths[:, None, None, None])
+        variance, mean = torch.var_mean(convolution(features), (0, 2, 3))
+        norm.weight.copy_(lengths * (variance + norm.eps).sqrt())
+        norm.bias.copy_(lengths * mean + bias)
+        features = step(features) + (features if step in network.context else 0)
+    network.scores.weight.copy_(last[0])
+    network.scores.bias.copy_(last[1])
+
+
+@torch.no_grad()
+def muon_step(kernel, momentum, rate):
+    """Muon: the momentum, made orthogonal by Newton-Schulz steps. torch's own takes no convolution kernels."""
+    momentum.lerp_(kernel.grad, 0.05)
+    update = kernel.grad.lerp(momentum, 0.95).flatten(1).bfloat16()
+    update /= update.norm() + 1e-7
+    for _ in range(5):
+        gram = update @ update.T
+        update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
+    kernel.mul_(1 - rate * 0.02).sub_(update.reshape(kernel.shape), alpha=rate)
+
+
 def train(ribbon, steps, earlier=None):
     torch.manual_seed(1)
     starts = np.random.default_rng(1).integers(0, len(ribbon) - CROP, (steps, BATCH))
-    network = GlyphNetwork().to(memory_format=torch.channels_last)
+
+    def crops_at(places):
+        return torch.from_numpy(np.stack([ribbon[start : start + CROP] for start in places]))
+
+    network = GlyphNetwork()
     if earlier:
-        network.load_state_dict(torch.load(earlier))
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 2e-3 if earlier else 4e-3, total_steps=steps, pct_start=0.05, anneal_strategy="linear")
+        resume(network, earlier, strips_of(crops_at(starts[:8].flatten())))
+    network.to(memory_format=torch.channels_last)
+    momenta = {step[0].weight: torch.zeros_like(step[0].weight) for step in [*network.shapes, *network.context]}
+    optimizer = torch.optim.AdamW([weights for weights in network.parameters() if weights not in momenta], fused=True)
     errors = []
-    for step, batch in enumerate(starts, 1):
-        loss, wrong = loss_on(network, torch.from_numpy(np.stack([ribbon[start : start + CROP] for start in batch])))
-        optimizer.zero_grad()
+    for step, places in enumerate(starts, 1):
+        pace = min(step / 100, 1 - step / steps)
+        loss, wrong = loss_on(network, crops_at(places))
+        network.zero_grad()
         loss.backward()
+        optimizer.param_groups[0]["lr"] = 1.5e-3 * pace
         optimizer.step()
-        schedule.step()
+        for kernel, momentum in momenta.items():
+            muon_step(kernel, momentum, 0.008 * pace)
         errors.append(wrong)
         if step % 500 == 0:
             print(f"step {step}: {np.mean(errors[-500:]):.2%} of characters wrong", flush=True)
@@ -99,6 +142,4 @@ def train(ribbon, steps, earlier=None):
 if __name__ == "__main__":
     ribbon_file, output, steps, *earlier = sys.argv[1:]
     torch.set_num_threads(1)
-    trained = train(np.memmap(ribbon_file, np.uint8, "r").reshape(-1, HEIGHT + 3), int(steps), *earlier)
-    torch.save(trained.state_dict(), f"{output}.pt")
-    export(trained, output)
+    export(train(np.memmap(ribbon_file, np.uint8, "r").reshape(-1, HEIGHT + 3), int(steps), *earlier), output)

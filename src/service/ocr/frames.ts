@@ -6,6 +6,7 @@ import { bottom, right, type Raster } from './raster.ts'
 export const TALLEST_LETTER = 200
 /** Lines up to this contrast are told from letters by their shade alone. */
 const FAINT_LINE = 80
+const PALEST_TEXT = 60
 const ERASED = 4
 
 /** Calls back for each stretch of at least `least` pixels that have `bit`, along one row or column. */
@@ -30,22 +31,51 @@ export function withoutLines(component: Component, picture: Raster, edges: Raste
   const frame = frameKind(component, edges)
   if (!outsize && !frame) return [component]
   const line = faintLineIn(component, picture, edges, letter)
-  const { x, y, width, height, area } = component
+  const { width, height, area } = component
   // A large pale letter has such lines too.
   const paleLetter =
     !frame && width > height / 6 && area > width * height * 0.12 && contrastIn(picture, component) < line * 1.5
-  if (line === 0 || paleLetter) return frame ? withoutBorders(component, edges, frame) : [component]
+  if (line === 0 || paleLetter) return frame ? withoutBorders(component, edges, frame, letter) : [component]
 
-  const data = new Uint8Array(width * height)
   const least = line * 1.2 + 6
-  forEachPixel(component, (atX, atY) => {
-    const near = { x: atX - 1, y: atY - 1, width: 4, height: 4 }
-    if (contrastIn(picture, near, least) >= least) data[(atY - y) * width + atX - x] = 1
-  })
-  return placed(findComponents({ data, width, height }), component).flatMap((rest) => {
+  const isStrong = (x: number, y: number): boolean =>
+    contrastIn(picture, { x: x - 1, y: y - 1, width: 4, height: 4 }, least) >= least
+  const strong = partsWhere(component, isStrong)
+  // Letters may be no stronger than the line that they touch, but are far denser.
+  const pale = partsWhere(component, (x, y) => !isStrong(x, y) && !liesOnLine(edges, x, y, letter)).filter(
+    (part) =>
+      part.height > letter / 2 &&
+      part.height < letter * 1.3 &&
+      part.area > 3.5 * (part.width + part.height) &&
+      contrastIn(picture, part) > PALEST_TEXT,
+  )
+  return [...strong, ...pale].flatMap((rest) => {
     const kind = frameKind(rest, edges)
-    return kind ? withoutBorders(rest, edges, kind) : [rest]
+    return kind ? withoutBorders(rest, edges, kind, letter) : [rest]
   })
+}
+
+function partsWhere(component: Component, keeps: (x: number, y: number) => boolean): Component[] {
+  const { width, height } = component
+  const data = new Uint8Array(width * height)
+  forEachPixel(component, (x, y) => (data[(y - component.y) * width + x - component.x] = Number(keeps(x, y))))
+  return findComponents({ data, width, height }).map((part) => ({
+    ...part,
+    x: part.x + component.x,
+    y: part.y + component.y,
+    runs: part.runs.map((value, at) => value + (at % 3 === 0 ? component.y : component.x)),
+  }))
+}
+
+function liesOnLine({ data, width }: Raster, x: number, y: number, letter: number): boolean {
+  const reach = (step: number, bit: number): number => {
+    let length = 0
+    while (length < letter * 2 && data[y * width + x + length * step]! & bit) length++
+    return length
+  }
+  return (
+    reach(1, LEVEL) + reach(-1, LEVEL) > letter * 2 || reach(width, UPRIGHT) + reach(-width, UPRIGHT) > letter * 1.1
+  )
 }
 
 /** The contrast of the strongest faint line that is longer than a letter's stroke, or 0. */
@@ -98,7 +128,7 @@ function frameKind(box: Component, edges: Raster): 'badge' | 'frame' | undefined
 }
 
 /** What is left of a frame once its straight borders and its corners are taken away. */
-function withoutBorders(frame: Component, edges: Raster, kind: 'badge' | 'frame'): Component[] {
+function withoutBorders(frame: Component, edges: Raster, kind: 'badge' | 'frame', letter: number): Component[] {
   const { width, height, runs } = frame
   const data = new Uint8Array(width * height)
   const indexOf = (x: number, y: number): number => (y - frame.y) * width + x - frame.x
@@ -119,19 +149,16 @@ function withoutBorders(frame: Component, edges: Raster, kind: 'badge' | 'frame'
     if ((end - at) / width >= down) for (let on = at; on < end; on += width) data[on]! |= ERASED
   })
   if (kind === 'badge') peel({ data, width, height })
-  forEachPixel(frame, (x, y) => {
-    if (data[indexOf(x, y)]! & ERASED) data[indexOf(x, y)] = 0
-  })
   // A stroke has two edges, and is short for its box; what remains of a corner is one thin arc.
   const isCorner = (rest: Component): boolean => {
-    const atSide = rest.x <= 3 || right(rest) >= width - 3
-    const atEnd = rest.y <= 3 || bottom(rest) >= height - 3
-    return (atSide && atEnd && rest.width < height) || rest.area < 2.2 * (rest.width + rest.height)
+    const atSide = rest.x <= frame.x + 3 || right(rest) >= right(frame) - 3
+    const atEnd = rest.y <= frame.y + 3 || bottom(rest) >= bottom(frame) - 3
+    if (atSide && atEnd && rest.width < height) return true
+    const slimLetter =
+      !atSide && rest.width > 2 && rest.width < rest.height * 0.6 && Math.abs(rest.height - letter) < letter * 0.3
+    return !slimLetter && rest.area < 2.2 * (rest.width + rest.height)
   }
-  return placed(
-    findComponents({ data, width, height }).filter((rest) => !isCorner(rest)),
-    frame,
-  )
+  return partsWhere(frame, (x, y) => !(data[indexOf(x, y)]! & ERASED)).filter((rest) => !isCorner(rest))
 }
 
 /** Marks the outermost pixels of each row and column, which takes round ends off too. */
@@ -149,14 +176,4 @@ function peel({ data, width, height }: Raster): void {
     inwards(x, width, height, 2)
     inwards((height - 1) * width + x, -width, height, 2)
   }
-}
-
-/** From the pixels of a box to those of the picture. */
-function placed(parts: Component[], { x, y }: Component): Component[] {
-  return parts.map((part) => ({
-    ...part,
-    x: part.x + x,
-    y: part.y + y,
-    runs: part.runs.map((value, at) => value + (at % 3 === 0 ? y : x)),
-  }))
 }

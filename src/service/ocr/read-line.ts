@@ -1,8 +1,10 @@
 // Reads one segment of a screenshot. The glyph network goes first; PP-OCR reads what that cannot, or is unsure of.
 import type { Box } from '../../shared/api/images.ts'
+import { contrastIn } from './edges.ts'
 import { FOREIGN, ICON } from './glyph-format.ts'
 import { centreOf, readGlyphs, type Glyph, type GlyphLine } from './glyphs.ts'
-import { confidenceOf, splitGlyphs, type Piece } from './piece.ts'
+import { confidenceOf, splitGlyphs, textOf, type Piece } from './piece.ts'
+import { settlePunctuation } from './punctuation.ts'
 import { bottom, right, type Raster } from './raster.ts'
 import { recognize, STRIP_HEIGHT } from './recognizer.ts'
 import { settleWord } from './settle.ts'
@@ -18,6 +20,7 @@ const BASELINE = 37
 /** Chinese characters read as well when narrowed, and cost less. */
 const NARROWING = 0.8
 const MARGIN = 8
+const PALEST_INK = 50
 
 const isForeign = ({ char }: Glyph): boolean => char === FOREIGN
 
@@ -30,16 +33,17 @@ export async function readLine(
 ): Promise<Piece | undefined> {
   const { line, first } = await firstReading(cutLine(picture, segment, usualHeight * 0.8), neighbour)
   const words = splitGlyphs(
-    sortOut(first.glyphs, line.ascent),
+    sortOut(withoutGhosts(first.glyphs, line), line.ascent),
     (glyph, before) => isForeign(glyph) !== isForeign(before) || (glyph.spaced && !isForeign(glyph)),
   )
   const doubted = words.filter((word) => isForeign(word[0]!) || word.some(({ confidence }) => confidence < SURE))
   const opinions = await secondOpinions(line, doubted)
-  const glyphs = words.flatMap((word) => {
+  const settled = words.flatMap((word) => {
     const opinion = opinions[doubted.indexOf(word)]
     return opinion ? settleWord(word, opinion) : word
   })
-  if (confidenceOf(glyphs) < LEGIBLE || glyphs.every(({ char }) => '─│'.includes(char))) return undefined
+  const glyphs = settlePunctuation({ ...first, glyphs: settled })
+  if (!isLegible(glyphs)) return undefined
   const x = Math.max(segment.x, Math.floor(glyphs[0]!.left))
   const width = Math.max(1, Math.min(right(segment), Math.ceil(glyphs.at(-1)!.right)) - x)
   const baseline = line.box.y + line.baseline
@@ -65,6 +69,24 @@ async function firstReading(own: InkLine, neighbour?: Piece): Promise<{ line: In
     if (score > 0.95) break
   }
   return best!
+}
+
+/** The edge of a tinted plate, such as that of inline code, looks like a very pale bar. */
+function withoutGhosts(glyphs: Glyph[], { ink, box }: InkLine): Glyph[] {
+  const isGhost = ({ char, left, right: end }: Glyph): boolean =>
+    '|│'.includes(char) &&
+    contrastIn(ink, { x: Math.floor(left) - box.x, y: 0, width: Math.ceil(end - left), height: ink.height }) <
+      PALEST_INK
+  return glyphs.flatMap((glyph, at) =>
+    isGhost(glyph) ? [] : [{ ...glyph, spaced: glyph.spaced || (at > 0 && isGhost(glyphs[at - 1]!)) }],
+  )
+}
+
+/** Charts and drawings come out as a jumble of unsure marks. */
+function isLegible(glyphs: Glyph[]): boolean {
+  if (glyphs.every(({ char }) => '─│'.includes(char))) return false
+  const jumble = new Set(glyphs.map(({ char }) => char)).size > 1 && !/[\p{L}\d]/u.test(textOf(glyphs))
+  return confidenceOf(glyphs) >= (jumble ? SURE : LEGIBLE)
 }
 
 /** Drops icons. Right beside Chinese text, an icon or an unsure letter is more likely one more character. */

@@ -9,6 +9,7 @@ interface Chain extends Box {
   size: number
   /** The width of the blobs that `size` is the mean of. */
   inked: number
+  blobs: number
   /** Taken over by another chain. */
   gone?: boolean
 }
@@ -20,7 +21,7 @@ const ALIKE = 1.6
 /** A line with brackets and descenders, in heights of its small letters. */
 const TALLEST_LINE = 2.3
 
-const toChain = (box: Box): Chain => ({ ...box, size: box.height, inked: box.width })
+const toChain = (box: Box): Chain => ({ ...box, size: box.height, inked: box.width, blobs: 1 })
 
 export function findSegments({ blobs, rules }: Marks): { segments: Box[]; usualHeight: number } {
   const ruled = new Rows(rules)
@@ -53,8 +54,9 @@ export function findSegments({ blobs, rules }: Marks): { segments: Box[]; usualH
     const score = fitInLine(tall, low, usualHeight)
     return score > 0 && divided(tall, low) ? 0 : score
   }
+  const plain = new Rows(words.filter((word) => isPlainText(word, usualHeight)))
   const rough = absorb(
-    words.filter((word) => !isGuide(word, usualHeight)),
+    words.filter((word) => !isGuide(word, usualHeight)).flatMap((word) => splitAroundText(word, plain)),
     fit,
   )
   const rows = new Rows(rough)
@@ -82,7 +84,7 @@ function usualHeightOf(words: Chain[]): number {
 function join(host: Chain, guest: Chain): void {
   const weight = guest.size * 2.5 > host.size ? guest.inked : 0
   const size = (host.size * host.inked + guest.size * weight) / (host.inked + weight)
-  Object.assign(host, union([host, guest]), { size, inked: host.inked + weight })
+  Object.assign(host, union([host, guest]), { size, inked: host.inked + weight, blobs: host.blobs + guest.blobs })
 }
 
 /** Only blobs of like height, so that an icon cannot tie two lines together. */
@@ -115,6 +117,26 @@ function isSpeck({ width, height }: Box, usualHeight: number): boolean {
   return rule || (height < usualHeight / 3 && width < usualHeight / 3) || (height < 5 && width < 4)
 }
 
+function isPlainText({ width, height, blobs }: Chain, usualHeight: number): boolean {
+  return height > usualHeight * 0.6 && height < usualHeight * 1.4 && width > height * 2 && blobs > 1
+}
+
+/** A mark that reaches around several lines, such as the branches of a tree, would take them all in. */
+function splitAroundText(chain: Chain, text: Rows<Chain>): Chain[] {
+  if (chain.blobs > 3) return [chain]
+  const within = [...new Set(text.near(chain))].filter(
+    (line) =>
+      line.height * ALIKE < chain.height && overlapY(line, chain) > line.height / 2 && overlapX(line, chain) > 0,
+  )
+  if (!areStacked(within)) return [chain]
+  return chain.height > within[0]!.height * 6 ? [] : partsOf(chain, within)
+}
+
+const areStacked = (lines: Box[]): boolean =>
+  lines.some((line) => lines.some((other) => overlapY(line, other) < line.height / 4))
+const partsOf = ({ x, width }: Box, lines: Box[]): Chain[] =>
+  lines.map(({ y, height }) => toChain({ x, width, y, height }))
+
 /** In tightly set text, a letter that touches one in the next line forms one blob with it: each line gets its part. */
 function splitAcrossLines(chain: Chain, rows: Rows<Chain>): Chain[] {
   const beside = rows
@@ -127,10 +149,8 @@ function splitAcrossLines(chain: Chain, rows: Rows<Chain>): Chain[] {
         overlapY(line, chain) > line.height * 0.55 &&
         overlapX(line, chain) > -line.height * (chain.width < chain.height * 0.7 ? 1 : 0.5),
     )
-  const stacked = beside.some((line) => beside.some((other) => overlapY(line, other) < line.height / 4))
   const amid = beside.some((line) => line.x < chain.x) && beside.some((line) => right(line) > right(chain))
-  if (!stacked && !amid) return [chain]
-  return beside.map(({ y, height }) => toChain({ x: chain.x, width: chain.width, y, height }))
+  return amid || areStacked(beside) ? partsOf(chain, beside) : [chain]
 }
 
 /** Lets each chain join the taller one that it fits best, until none fits any other. A fit of 0 is none. */

@@ -59,8 +59,8 @@ export function cutLine(picture: Raster, around: Box, usualAscent: number): InkL
 /** The background of each column: the line's own, or that of a selection or a badge that covers part of it. */
 function paperUnder({ data, width, height }: Raster, box: Box): Uint8Array {
   const counts = new Uint32Array(256)
-  const above = data.subarray(Math.max(0, box.y - 1) * width + box.x).subarray(0, box.width)
-  const below = data.subarray(Math.min(height - 1, bottom(box)) * width + box.x).subarray(0, box.width)
+  const rowAt = (y: number): Uint8Array =>
+    data.subarray(Math.max(0, Math.min(height - 1, y)) * width + box.x).subarray(0, box.width)
   for (let row = Math.max(0, box.y - 1); row <= Math.min(height - 1, bottom(box)); row++) {
     const weight = row < box.y || row === bottom(box) ? 2 + (box.height >> 1) : 1
     for (let at = row * width + box.x; at < row * width + right(box); at++) counts[data[at]!]! += weight
@@ -70,24 +70,26 @@ function paperUnder({ data, width, height }: Raster, box: Box): Uint8Array {
   for (let shade = 1; shade < 256; shade++) if (near(shade) > near(usual)) usual = shade
 
   const paper = new Uint8Array(box.width).fill(usual)
-  const covers = (column: number): boolean =>
-    Math.abs(above[column]! - usual) > SAME_SHADE && Math.abs(above[column]! - below[column]!) <= SAME_SHADE
-  for (let start = 0; start < box.width; start++) {
-    let end = start
-    while (end < box.width && covers(end) && Math.abs(above[end]! - above[start]!) <= SAME_SHADE) end++
-    if (end - start >= box.height * 0.6) {
-      const shade = median(above.subarray(start, end))
+  const fill = (top: Uint8Array, end: Uint8Array, shortest: number, leastShown: number): void => {
+    const covers = (column: number): boolean =>
+      Math.abs(top[column]! - usual) > SAME_SHADE && Math.abs(top[column]! - end[column]!) <= SAME_SHADE
+    for (let start = 0, stop = 0; start < box.width; stop = start = Math.max(start + 1, stop)) {
+      while (stop < box.width && covers(stop) && Math.abs(top[stop]! - top[start]!) <= SAME_SHADE) stop++
+      if (stop - start < box.height * shortest) continue
+      const shade = median(top.subarray(start, stop))
       // A border above and below is no background.
       let shown = 0
       for (let row = box.y; row < bottom(box); row++) {
-        for (let column = start; column < end; column++) {
+        for (let column = start; column < stop; column++) {
           if (Math.abs(data[row * width + box.x + column]! - shade) <= SAME_SHADE) shown++
         }
       }
-      if (shown > (end - start) * box.height * 0.4) paper.fill(shade, start, end)
+      if (shown > (stop - start) * box.height * leastShown) paper.fill(shade, start, stop)
     }
-    start = Math.max(start, end - 1)
   }
+  fill(rowAt(box.y - 1), rowAt(bottom(box)), 0.6, 0.4)
+  // A selection that fits its letters tightly is itself the top of the line.
+  if (box.height > 8) for (const row of [box.y, box.y + 1]) fill(rowAt(row), rowAt(row), 1.5, 0.5)
   return paper
 }
 

@@ -68,11 +68,17 @@ describe.skipIf(!canRunElectron)('the tray app (skipped without an Electron runt
       bridge: ['getPreferences', 'hideWindow', 'onCommand', 'platform', 'setPreferences', 'startService'],
       preferences: { keepOnTop: true, notifications: true, shortcut: 'Not+Keys', shortcutActive: false },
     })
-    const shortcut = 'Control+Alt+Shift+F9'
-    await page.evaluate((shortcut) => window.desktop.setPreferences({ shortcut }), shortcut)
-    expect(await tray.app.evaluate(({ globalShortcut }, keys) => globalShortcut.isRegistered(keys), shortcut)).toBe(
-      true,
-    )
+  })
+
+  test('Settings records a global shortcut, but not one that other apps need', async () => {
+    const isRegistered = (keys) =>
+      tray.app.evaluate(({ globalShortcut }, keys) => globalShortcut.isRegistered(keys), keys)
+    await page.keyboard.press('ControlOrMeta+5')
+    await page.getByTitle('Set a shortcut').click()
+    await page.keyboard.press('Control+V')
+    await page.keyboard.press('Control+Alt+Shift+F9')
+    await expect.poll(() => isRegistered('Control+Alt+Shift+F9')).toBe(true)
+    expect(await isRegistered('Control+V')).toBe(false)
   })
 
   test('a dropped image is read, and becomes a recent result', async () => {

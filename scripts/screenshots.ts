@@ -15,7 +15,6 @@ const chosen = {
   read: ['read-question', 'light'],
   'read-dark': ['read-text', 'dark'],
   setup: ['setup-provider', 'light'],
-  backups: ['dsh-restore', 'dark'],
 }
 
 await execa('vitest', ['run', 'tests/e2e/window/screens.test.ts'], {

@@ -35,7 +35,7 @@ export async function windowSuite(world: World): Promise<void> {
     await context.unrouteAll()
     await page.addInitScript(`${STOPWATCH}\nwindow.painted = shown(${JSON.stringify(landmark)})`)
     const { url } = await app.client.call('ui.link', {})
-    await page.goto(`${url}#/${route}`)
+    await page.goto(new URL(route, url).href)
     return { page, paintedAt: await page.evaluate<number>('painted') }
   }
 
@@ -50,16 +50,17 @@ export async function windowSuite(world: World): Promise<void> {
   }
 
   try {
-    const { page } = await open('read', '.drop-zone')
+    const { page } = await open('#/read', '.drop-zone')
     const drops: string[][] = []
     for (const input of Object.values(inputs)) drops.push([input.label, ...(await dropTimes(page, input))])
     await page.context().close()
 
     await fillHistory(world, 10_000)
     const paints = [
-      ['Drop window', await firstPaint('read', '.drop-zone')],
-      ['Wizard', await firstPaint('setup', '.step h1')],
-      ['History, 10,000 entries', await firstPaint('history', '.entry')],
+      ['Drop window', await firstPaint('#/read', '.drop-zone')],
+      ['Wizard', await firstPaint('#/setup', '.step h1')],
+      ['History, 10,000 entries', await firstPaint('#/history', '.entry')],
+      ['The browser alone: one line of text', await firstPaint('/no-such-page', 'pre')],
     ]
     await app.client.call('history.clear', {})
     printTable('Window, first useful paint (wall)', ['Page', 'From the link, nothing cached'], paints)

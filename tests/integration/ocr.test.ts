@@ -113,6 +113,57 @@ describe.skipIf(!hasChromium)('pages drawn by a browser (need Chromium)', () => 
     expect((await read(await draw(html))).text).toBe(`${listing('before')}\n\n${listing('after')}`)
   })
 
+  test('indent guides and a highlighted line leave tightly set code whole', async () => {
+    const code = [
+      'def load(jobs):',
+      '    for job in jobs:',
+      '        if job.ready:',
+      '            yield job.key',
+      '        log(job)',
+      '    return None',
+    ]
+    const guide = '<span style="display:inline-block;box-shadow:inset 1px 0 #404040">    </span>'
+    const rows = code.map(
+      (row, at) =>
+        `<div style="${at === 3 ? 'background:#282828;outline:1px solid #444' : ''}">${row.replaceAll('    ', guide)}</div>`,
+    )
+    const html = `<pre style="background:#1e1e1e;color:#ccc;padding:9px;line-height:1.2">${rows.join('')}</pre>`
+    expect((await read(await draw(html))).text).toBe(code.join('\n'))
+  })
+
+  test('a diff keeps its lone signs', async () => {
+    const rows = ['40        retries = 0', '41   -    delay = 10', '42   +    delay = 30', '43        return delay']
+    const html = rows.map(
+      (row) =>
+        `<pre style="padding:0 8px;background:${/ \+ /.test(row) ? '#dafbe1' : / - /.test(row) ? '#ffebe9' : 'none'}">${row}</pre>`,
+    )
+    expect((await read(await draw(html.join('')))).text).toBe(rows.join('\n'))
+  })
+
+  test('text in a badge, a selection or inline code is read, with nothing added', async () => {
+    const html = `<p><span style="padding:1px 9px;border-radius:12px;background:#1a7f37;color:#fff">Merged</span>
+      <p>Press <span style="background:#3390ff;color:#fff">Save changes</span> to go on
+      <p>Then run <code style="padding:2px 5px;border-radius:4px;background:#eee">npm start</code> again`
+    expect((await read(await draw(html))).text).toBe('Merged\nPress Save changes to go on\nThen run npm start again')
+  })
+
+  test('a link gains no underscores from its underline', async () => {
+    const rows = ['If the job fails, apply it again (at most 75 times).', 'Why is my query slow, and by how much?']
+    const html = rows.map((row) => `<p style="font-family:'DejaVu Sans'"><a href="#">${row}</a>`)
+    expect((await read(await draw(html.join('')))).text).toBe(rows.join('\n'))
+  })
+
+  test('an underscore stays with its line, however near the next one is', async () => {
+    const rows = ['if account_tenant is None or zone >= 90:', '    raise ValueError("bad", self._token)']
+    const html = `<pre style="font-size:42px;line-height:1.2">${rows.join('\n')}</pre>`
+    expect((await read(await draw(html))).text).toBe(rows.join('\n'))
+  })
+
+  test('a menu with no border is not mixed into the text beside it', async () => {
+    const [window] = await makePages({ seed: 9, kinds: ['browser'] })
+    expect(characterErrorRate(window.truth, (await read(window.image)).text)).toBeLessThanOrEqual(0.015)
+  })
+
   test('a 1920x1080 editor window is read pane by pane, with 98% of its words', async () => {
     const [window] = await makePages({ seed: 7, kinds: ['ide'] })
     const { text } = await read(window.image)
@@ -173,6 +224,17 @@ describe('any picture', () => {
     const lit = data.map((shade, at) => shade * (0.55 + (0.3 * at) / data.length) + random.between(0, 24))
     const { text } = await read(await sharp(lit, { raw: info }).jpeg().toBuffer())
     expect(text).toBe(rows.join('\n'))
+  })
+
+  test.each([90, 180, 270])('a screenshot turned by %d degrees has its boxes where the text lies', async (degrees) => {
+    const turned = await sharp(await textPicture(rows))
+      .rotate(degrees)
+      .toBuffer()
+    const { text, lines } = await read(turned)
+    expect(text).toBe(rows.join('\n'))
+    const { x, y, width, height } = lines[1].box
+    const part = await read(turned, { x: x - 5, y: y - 5, width: width + 10, height: height + 10 })
+    expect(part.text).toBe(rows[1])
   })
 
   test.each(['#000', '#fff'])('%s text on a transparent background is read', async (fill) => {

@@ -143,11 +143,13 @@ function spacesBetween(before: Glyph, glyph: Glyph, { pitch }: Grid): number {
   const cells = Math.round((firstCell(glyph, pitch) - lastCell(before, pitch)) / pitch + 0.12) - 1
   // Wide characters come from another font, and keep to the grid only in terminals.
   const narrow = /^[!-~]{2}$/.test(before.char + glyph.char)
-  return narrow ? Math.max(0, cells) : glyph.spaced ? Math.max(1, cells) : 0
+  // Prose around inline code is off the grid too.
+  const betweenWords = /^[A-Za-z]{2}$/.test(before.char + glyph.char)
+  return glyph.spaced && (betweenWords || !narrow) ? Math.max(1, cells) : narrow ? Math.max(0, cells) : 0
 }
 
 function spacedOnGrid(piece: Piece, grid: Grid): Piece {
-  if (!piece.fixedPitch && piece.glyphs.length > 4) return piece
+  if (!piece.fixedPitch && piece.glyphs.length > 4 && /\p{L}/u.test(textOf(piece.glyphs))) return piece
   const glyphs = piece.glyphs.map((glyph, at) => ({
     ...glyph,
     spaced: at > 0 && spacesBetween(piece.glyphs[at - 1]!, glyph, grid) > 0,

@@ -32,24 +32,34 @@ export function withoutLines(component: Component, picture: Raster, edges: Raste
   if (!outsize && !frame) return [component]
   const line = faintLineIn(component, picture, edges, letter)
   const { width, height, area } = component
-  // A large pale letter has such lines too.
+  // A large pale letter has such lines too, and so has a pale `|`.
   const paleLetter =
     !frame && width > height / 6 && area > width * height * 0.12 && contrastIn(picture, component) < line * 1.5
-  if (line === 0 || paleLetter) return frame ? withoutBorders(component, edges, frame, letter) : [component]
+  const bar = width < letter / 3 && height < letter * 1.55 && line > PALEST_TEXT
+  if (line === 0 || paleLetter || bar) return frame ? withoutBorders(component, edges, frame, letter) : [component]
 
   const least = line * 1.2 + 6
   const isStrong = (x: number, y: number): boolean =>
     contrastIn(picture, { x: x - 1, y: y - 1, width: 4, height: 4 }, least) >= least
-  const strong = partsWhere(component, isStrong)
+  const strong = partsWhere(component, isStrong).filter(
+    (part) => part.area > letter || contrastIn(picture, part) > least * 1.3,
+  )
   // Letters may be no stronger than the line that they touch, but are far denser.
   const pale = partsWhere(component, (x, y) => !isStrong(x, y) && !liesOnLine(edges, x, y, letter)).filter(
     (part) =>
+      part.width > part.height * 1.5 &&
       part.height > letter / 2 &&
       part.height < letter * 1.3 &&
       part.area > 3.5 * (part.width + part.height) &&
       contrastIn(picture, part) > PALEST_TEXT,
   )
-  return [...strong, ...pale].flatMap((rest) => {
+  // An outline is darker in places.
+  const isOutline = (part: Component): boolean =>
+    frame !== undefined &&
+    (part.x <= component.x + 3 || right(part) >= right(component) - 3) &&
+    part.area < 3.5 * (part.width + part.height) &&
+    contrastIn(picture, part) < line * 1.7
+  return [...strong.filter((part) => !isOutline(part)), ...pale].flatMap((rest) => {
     const kind = frameKind(rest, edges)
     return kind ? withoutBorders(rest, edges, kind, letter) : [rest]
   })

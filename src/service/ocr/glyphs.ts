@@ -58,15 +58,16 @@ export async function readGlyphs(line: InkLine): Promise<GlyphLine> {
   const toPicture = (x: number): number => strip.left + x * strip.step
   let [gap, next, pitchScore] = [0, 0, 0]
   for (const { index, from, to } of runs) {
-    const centres: number[] = []
-    while (next < peaks.length && stepAt(peaks[next]!) < to) centres.push(peaks[next++]!)
+    const found: number[] = []
+    while (next < peaks.length && stepAt(peaks[next]!) < to) found.push(peaks[next++]!)
     if (index === 0) {
       gap = Math.max(gap, ...likeliest.slice(from, to).map(({ chance }) => chance))
       continue
     }
     const halfway = (from + to - 1) >> 1
-    if (centres.length === 0 && to - from >= 3 && likeliest[halfway]!.chance > 0.9)
-      centres.push(((from + to - 1) / 2) * GLYPH_STRIDE)
+    if (found.length === 0 && to - from >= 3 && likeliest[halfway]!.chance > 0.9)
+      found.push(((from + to - 1) / 2) * GLYPH_STRIDE)
+    const centres = withoutEchoes(found, CLASSES[index]!, nearness)
     const [start, end] = [from * GLYPH_STRIDE - 0.5, to * GLYPH_STRIDE - 0.5]
     for (const [order, peak] of centres.entries()) {
       const centre = peak + 0.5
@@ -77,7 +78,10 @@ export async function readGlyphs(line: InkLine): Promise<GlyphLine> {
           order === centres.length - 1 ? end - centre : (centres[order + 1]! - peak) / 2,
         ),
       )
-      const confidence = likeliest[stepAt(peak)]!.chance * Math.min(1, 0.4 + nearness(Math.round(peak)))
+      const confidence = Math.min(
+        centres.length < found.length ? 0.75 : 1,
+        likeliest[stepAt(peak)]!.chance * Math.min(1, 0.4 + nearness(Math.round(peak))),
+      )
       glyphs.push({
         char: CLASSES[index]!,
         left: toPicture(centre - reach),
@@ -91,6 +95,15 @@ export async function readGlyphs(line: InkLine): Promise<GlyphLine> {
   }
   const single = withoutDoubles(glyphs, line.ascent)
   return { glyphs: pitchScore > 0 ? recountJoined(single) : single, fixedPitch: pitchScore > 0 }
+}
+
+/** Drops a weaker centre that is too close to another for two of `char` to fit. */
+function withoutEchoes(centres: number[], char: string, nearness: (x: number) => number): number[] {
+  const room = /[mwMW%@]/.test(char) ? 8 : /[a-eghknopqsuvxyzA-HK-Z\d]/.test(char) ? 5.8 : 0
+  const strength = (centre: number): number => nearness(Math.round(centre))
+  return centres.filter(
+    (centre) => !centres.some((other) => Math.abs(other - centre) < room && strength(other) > strength(centre)),
+  )
 }
 
 /** A full-width mark is mostly blank, so its centre is unsure, and it may be seen twice: once as its narrow twin. */

@@ -5,6 +5,7 @@ import { contrastIn, edgeMap, FAINTEST_EDGE } from './edges.ts'
 import { TALLEST_LETTER, withoutLines } from './frames.ts'
 import { quantile, sample, type Raster } from './raster.ts'
 import { findRules } from './rules.ts'
+import { cutTouchingLines } from './touching.ts'
 
 export interface Marks {
   /** Letters, parts of letters, words whose letters touch, and icons. */
@@ -39,7 +40,8 @@ export function findMarks(picture: Raster): Marks {
       0.8,
     ),
   )
-  for (const component of components) withoutLines(component, picture, edges, letter).forEach(keep)
+  const freed = components.flatMap((component) => withoutLines(component, picture, edges, letter))
+  cutTouchingLines(freed, letter).forEach(keep)
   return { blobs, rules: findRules(picture), photos }
 }
 

@@ -33,7 +33,7 @@ export function settlePunctuation({ glyphs, fixedPitch }: GlyphLine): Glyph[] {
   })
 }
 
-/** Beside another mark, a full-width bracket is set at half its width. Its partner tells what it is. */
+/** A closing bracket shows no width before a space, and is set at half of it beside another mark. The opening one tells. */
 function pairBrackets(glyphs: Glyph[]): Glyph[] {
   const paired = [...glyphs]
   const open: number[] = []
@@ -42,7 +42,7 @@ function pairBrackets(glyphs: Glyph[]): Glyph[] {
     const start = ')）'.includes(char) ? open.pop() : undefined
     if (start === undefined) continue
     if (glyphs[start]!.char === '（' && char === ')') paired[at] = widened(glyphs[at]!)
-    if (glyphs[start]!.char === '(' && char === '）') paired[start] = widened(glyphs[start]!)
+    if (glyphs[start]!.char === '(' && char === '）') paired[at] = { ...glyphs[at]!, char: ')' }
   }
   return paired
 }

@@ -7,6 +7,9 @@ export interface Raster {
   height: number
 }
 
+/** In a line that is scaled to full contrast, ink starts here. */
+export const INKED = 70
+
 export const right = (box: Box): number => box.x + box.width
 export const bottom = (box: Box): number => box.y + box.height
 export const middle = (box: Box): number => box.y + box.height / 2

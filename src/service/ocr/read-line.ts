@@ -3,9 +3,10 @@ import type { Box } from '../../shared/api/images.ts'
 import { contrastIn } from './edges.ts'
 import { FOREIGN, ICON } from './glyph-format.ts'
 import { centreOf, readGlyphs, type Glyph, type GlyphLine } from './glyphs.ts'
+import { settleLookalikes, withLigatureBars } from './lookalikes.ts'
 import { confidenceOf, splitGlyphs, textOf, type Piece } from './piece.ts'
 import { settlePunctuation } from './punctuation.ts'
-import { bottom, right, type Raster } from './raster.ts'
+import { bottom, quantile, right, type Raster } from './raster.ts'
 import { recognize, STRIP_HEIGHT } from './recognizer.ts'
 import { settleWord } from './settle.ts'
 import { cutLine, resample, type InkLine } from './strip.ts'
@@ -21,6 +22,8 @@ const BASELINE = 37
 const NARROWING = 0.8
 const MARGIN = 8
 const PALEST_INK = 50
+/** Text with nothing that reaches below the baseline. */
+const STANDING = /^[A-IK-PR-Za-eh-ik-or-xz\d .:%+=-]+$/
 
 const isForeign = ({ char }: Glyph): boolean => char === FOREIGN
 
@@ -42,7 +45,7 @@ export async function readLine(
     const opinion = opinions[doubted.indexOf(word)]
     return opinion ? settleWord(word, opinion) : word
   })
-  const glyphs = settlePunctuation({ ...first, glyphs: settled })
+  const glyphs = settlePunctuation({ ...first, glyphs: withLigatureBars(settleLookalikes(settled, line), line) })
   if (!isLegible(glyphs)) return undefined
   const x = Math.max(segment.x, Math.floor(glyphs[0]!.left))
   const width = Math.max(1, Math.min(right(segment), Math.ceil(glyphs.at(-1)!.right)) - x)
@@ -64,7 +67,9 @@ async function firstReading(own: InkLine, neighbour?: Piece): Promise<{ line: In
   for (const line of lines) {
     const first = await readGlyphs(line)
     const scores = first.glyphs.map(({ char, confidence }) => confidence * (char === ICON ? 0.85 : 1))
-    const score = scores.length === 0 ? 0 : (Math.min(...scores) + confidenceOf(first.glyphs)) / 2
+    // Ink below the baseline has to belong to some character.
+    const sunken = isShort(box) && box.height - line.baseline > line.ascent * 0.2 && STANDING.test(textOf(first.glyphs))
+    const score = scores.length === 0 ? 0 : (quantile(scores, 0) + confidenceOf(first.glyphs)) / (sunken ? 2.5 : 2)
     if (!best || score > best.score) best = { line, first, score }
     if (score > 0.95) break
   }
@@ -86,7 +91,9 @@ function withoutGhosts(glyphs: Glyph[], { ink, box }: InkLine): Glyph[] {
 function isLegible(glyphs: Glyph[]): boolean {
   if (glyphs.every(({ char }) => '─│'.includes(char))) return false
   const jumble = new Set(glyphs.map(({ char }) => char)).size > 1 && !/[\p{L}\d]/u.test(textOf(glyphs))
-  return confidenceOf(glyphs) >= (jumble ? SURE : LEGIBLE)
+  // Both networks took this for Chinese, and a doubtful word serves better than a lost one.
+  const chinese = /^\p{Script=Han}{2,}$/u.test(textOf(glyphs))
+  return confidenceOf(glyphs) >= (jumble ? SURE : chinese ? LEGIBLE * 0.75 : LEGIBLE)
 }
 
 /** Drops icons. Right beside Chinese text, an icon or an unsure letter is more likely one more character. */
@@ -98,9 +105,9 @@ function sortOut(glyphs: Glyph[], ascent: number): Glyph[] {
     Math.max(glyph.left - other.right, other.left - glyph.right) < ascent * 0.25
   return glyphs.flatMap((glyph, index) => {
     const [before, after] = [glyphs[index - 1], glyphs[index + 1]]
-    const unsure =
-      glyph.char === ICON ||
-      (glyph.confidence < SURE && glyph.right - glyph.left > ascent * 0.7 && !/\p{P}/u.test(glyph.char))
+    const wedged = touches(glyph, before) && touches(glyph, after) && /[A-Za-z|]/.test(glyph.char)
+    const wide = glyph.right - glyph.left > ascent * 0.7 && !/\p{P}/u.test(glyph.char)
+    const unsure = glyph.char === ICON || (glyph.confidence < SURE && (wide || wedged))
     if (unsure && (touches(glyph, before) || touches(glyph, after)))
       return [{ ...glyph, char: FOREIGN, confidence: 0.5 }]
     if (glyph.char === ICON) return []

@@ -8,6 +8,7 @@ import { isShort, readLine } from './read-line.ts'
 import { readPhoto } from './read-photo.ts'
 import { Rows } from './rows.ts'
 import { findSegments } from './segments.ts'
+import { splitAtGap } from './touching.ts'
 
 export interface Found {
   pieces: Piece[]
@@ -59,8 +60,19 @@ async function readSegments(
   const short = (segment: Box): number => Number(isShort(segment, usualHeight))
   for (const segment of segments.toSorted((a, b) => short(a) - short(b))) {
     const piece = await readLine(picture, segment, usualHeight, short(segment) ? neighbourOf(segment, long) : undefined)
+    const weak = !piece || confidenceOf(piece.glyphs) < WEAK
+    const halves =
+      weak && segment.height > usualHeight * 1.6 && segment.width > segment.height * 2
+        ? splitAtGap(picture, segment, usualHeight)
+        : []
+    const apart = await readSegments(picture, halves, usualHeight)
+    if (certainty(apart.pieces) > certainty(piece ? [piece] : []) + 3) {
+      pieces.push(...apart.pieces)
+      unread.push(...apart.unread)
+      continue
+    }
     if (piece) pieces.push(piece)
-    if (!piece || confidenceOf(piece.glyphs) < WEAK) unread.push(segment)
+    if (weak) unread.push(segment)
     else if (!short(segment)) long.add(piece)
   }
   return { pieces, unread }

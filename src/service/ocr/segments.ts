@@ -191,7 +191,9 @@ function fitInLine(tall: Chain, low: Chain, usualHeight: number): number {
   if (word && tall.width < low.width && tall.height > low.size * TALLEST_LINE) return 0
   // Dots, quotes and underscores may lie just outside the letters' rows.
   const outside = Math.max(tall.y - middle(low), middle(low) - bottom(tall)) / tall.height
-  const reach = low.height > tall.height * 0.45 ? 0.05 : middle(low) > middle(tall) ? 0.36 : 0.3
+  const underscore = low.width >= low.height * 3 && low.width >= tall.height * 0.4 && low.height <= tall.height * 0.2
+  const [above, below] = low.height > tall.height * 0.45 ? [0.05, 0.05] : underscore ? [0.02, 0.45] : [0.3, 0.36]
+  const reach = middle(low) > middle(tall) ? below : above
   const rule = low.width > tall.height * 2.5 && outside > 0 && gap < -tall.height
   return outside <= reach && !rule ? 1 - outside - Math.max(0, gap) / tall.height / 10 : 0
 }

@@ -1,6 +1,7 @@
 // Cuts a line out of the picture and brings it to the size and contrast that a network expects.
 import type { Box } from '../../shared/api/images.ts'
-import { bottom, median, right, type Raster } from './raster.ts'
+import { bottom, INKED, median, right, type Raster } from './raster.ts'
+import { eraseUnderline } from './underline.ts'
 
 /** A line as ink from 0 (none) to 255, whatever its colours were. Measures are in the picture's pixels. */
 export interface InkLine {
@@ -14,7 +15,6 @@ export interface InkLine {
 }
 
 const SAME_SHADE = 12
-const INKED = 70
 
 /** `usualAscent` sizes a line that has only low marks, such as `---`. */
 export function cutLine(picture: Raster, around: Box, usualAscent: number): InkLine {
@@ -33,13 +33,15 @@ export function cutLine(picture: Raster, around: Box, usualAscent: number): InkL
     }
   }
 
+  for (let at = 0; at < data.length; at++) data[at] = (data[at]! * 255) / darkest
+  eraseUnderline({ data, width, height })
+
   const profile = new Float32Array(height + 2)
   let [top, end] = [height, 0]
   for (let row = 0; row < height; row++) {
     for (let at = row * width; at < (row + 1) * width; at++) {
-      const ink = (data[at] = (data[at]! * 255) / darkest)
-      profile[row]! += ink
-      if (ink < INKED) continue
+      profile[row]! += data[at]!
+      if (data[at]! < INKED) continue
       top = Math.min(top, row)
       end = row + 1
     }
@@ -70,12 +72,21 @@ function paperUnder({ data, width, height }: Raster, box: Box): Uint8Array {
   for (let shade = 1; shade < 256; shade++) if (near(shade) > near(usual)) usual = shade
 
   const paper = new Uint8Array(box.width).fill(usual)
-  const fill = (top: Uint8Array, end: Uint8Array, shortest: number, leastShown: number): void => {
+  const fill = (top: Uint8Array, end: Uint8Array, shortest: number, leastShown: number, gap: number): void => {
     const covers = (column: number): boolean =>
       Math.abs(top[column]! - usual) > SAME_SHADE && Math.abs(top[column]! - end[column]!) <= SAME_SHADE
     for (let start = 0, stop = 0; start < box.width; stop = start = Math.max(start + 1, stop)) {
-      while (stop < box.width && covers(stop) && Math.abs(top[stop]! - top[start]!) <= SAME_SHADE) stop++
-      if (stop - start < box.height * shortest) continue
+      if (!covers(start)) continue
+      let covered = 0
+      for (let column = start; column < box.width && column <= stop + gap; column++) {
+        if (!covers(column) || Math.abs(top[column]! - top[start]!) > SAME_SHADE) continue
+        stop = column + 1
+        covered++
+      }
+      if (stop - start < box.height * shortest || covered < (stop - start) * 0.75) {
+        stop = start
+        continue
+      }
       const shade = median(top.subarray(start, stop))
       // A border above and below is no background.
       let shown = 0
@@ -87,9 +98,9 @@ function paperUnder({ data, width, height }: Raster, box: Box): Uint8Array {
       if (shown > (stop - start) * box.height * leastShown) paper.fill(shade, start, stop)
     }
   }
-  fill(rowAt(box.y - 1), rowAt(bottom(box)), 0.6, 0.4)
+  fill(rowAt(box.y - 1), rowAt(bottom(box)), 0.6, 0.4, 0)
   // A selection that fits its letters tightly is itself the top of the line.
-  if (box.height > 8) for (const row of [box.y, box.y + 1]) fill(rowAt(row), rowAt(row), 1.5, 0.5)
+  if (box.height > 8) for (const row of [box.y, box.y + 1]) fill(rowAt(row), rowAt(row), 1.5, 0.5, box.height / 4)
   return paper
 }
 

@@ -6,8 +6,8 @@ import { confidenceOf } from './piece.ts'
 const LETTER_OR_DIGIT = /^[A-Za-z0-9]$/
 /** PP-OCR tells these apart worse than the glyph network does, however sure it is. */
 const LOOKALIKES = ['0Ooθ', '1lI|!', 'cC', 'sS', 'vV', 'wW', 'xX×*', 'zZ', 'pP', 'uU', 'kK']
-/** The glyph network knows these marks. Where it saw Chinese, they are the characters that they resemble. */
-const HAN_TWINS: Record<string, string> = { '-': '一', '>': '入', '+': '十' }
+/** Where the glyph network saw Chinese, these marks are the characters that they resemble. */
+const HAN_TWINS: Record<string, string> = { '-': '一', '>': '入', '+': '十', '□': '口' }
 
 /** `own` is the glyph network's reading, whose places are exact; `other` is PP-OCR's. */
 export function settleWord(own: Glyph[], other: Glyph[]): Glyph[] {

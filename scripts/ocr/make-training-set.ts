@@ -1,6 +1,6 @@
 // Usage: node scripts/ocr/make-training-set.ts FONT_FOLDER OUTPUT [SHEETS] [SEED]
 // Writes one long ribbon of lines, column by column: the pixels, then the class, the nearness of a
-// character's centre, and whether the font has a fixed pitch. docs/ocr.md names the fonts.
+// character's centre, and whether the font has a fixed pitch.
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { icons } from 'lucide-react'

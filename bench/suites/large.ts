@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { crc32 } from 'node:zlib'
 import sharp from 'sharp'
-import type { Input } from '../inputs.ts'
+import { unseen, type Input } from '../inputs.ts'
 import { both, measure, printTable, round } from '../measure.ts'
 import { treeCpuMs, treePeakMb } from '../processes.ts'
 import type { World } from '../world.ts'
@@ -21,7 +21,7 @@ export async function largeSuite(world: World): Promise<void> {
     [inputs.uhd, 2],
     [inputs.photo, 2],
   ] as const) {
-    rows.push(await describeOnce(world, input.label, input.bytes))
+    rows.push(await describeOnce(world, input.label, unseen(input)))
     rows.push(await describeOnce(world, `${input.label} × 10`, await tenfold(input, across)))
   }
   printTable('Describe, on a new service', ['Image', 'Time', 'Peak MB, service and workers', 'Slowest `status`'], rows)

@@ -40,7 +40,7 @@ export async function pixelSuite(world: World): Promise<void> {
       ],
     ] as const
     for (const [label, method, request, command, tool, given] of tools) {
-      for (const worker of descendants(pid)) resetPeakMemory(worker)
+      for (const member of [pid, ...descendants(pid)]) resetPeakMemory(member)
       const socket = await measure(() => app.client.call(method, request), { pids: [pid], self: true })
       const peak = treePeakMb(pid)
       const cli = await measure(() => app.ok(command), { pids: [pid] })

@@ -1,13 +1,14 @@
-import { hash, subtle } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { constants, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import type { DatabaseSync, SQLTagStore } from 'node:sqlite'
+import { setImmediate } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { StoredImage } from '../../shared/api/images.ts'
 import { CompanionError } from '../../shared/errors.ts'
 import { InFlight } from '../core/in-flight.ts'
 import type { Core } from '../core/index.ts'
-import type { EncodedImage, ImageEngine, ImageFile, ImageLimits } from '../images/types.ts'
+import type { EncodedImage, ImageEngine, ImageFile, ImageInput, ImageLimits } from '../images/types.ts'
 
 export interface PutOptions {
   signal?: AbortSignal
@@ -21,8 +22,8 @@ const views: Record<'preview' | 'thumbnail', ImageLimits> = {
   thumbnail: { minSide: 1, maxSide: 320, maxPixels: 320 * 320, maxBytes: 60_000 },
   preview: { minSide: 1, maxSide: 16_000, maxPixels: 9_000_000, maxBytes: 8_000_000 },
 }
-/** Larger files are hashed off the main thread. */
-const INLINE_HASH_BYTES = 2_000_000
+/** Hashed at a stretch, before other calls get their turn. */
+const HASH_SLICE_BYTES = 2_000_000
 
 /** Originals by content, for follow-up questions: on disk under a size cap, or in memory while history is off. */
 export class ImageStore {
@@ -71,11 +72,17 @@ export class ImageStore {
   }
 
   /** Fails with `image_unknown` once the file was evicted; the caller can then send it again. */
-  async open(idStart: string): Promise<ImageFile & StoredImage> {
+  async open(idStart: string): Promise<ImageInput & StoredImage> {
     const image = this.info(idStart)
-    const data = this.#unsaved.get(image.id)?.data ?? (await readFile(this.#fileOf(image)).catch(() => undefined))
-    if (data?.length !== image.bytes) throw unknownImage(idStart)
-    return { ...image, data }
+    const data = this.#unsaved.get(image.id)?.data
+    if (data) return { ...image, data }
+    if (!(await this.#isWhole(image))) throw unknownImage(idStart)
+    return { ...image, path: this.#fileOf(image) }
+  }
+
+  async read(idStart: string): Promise<Uint8Array> {
+    const file = await this.open(idStart)
+    return 'data' in file ? file.data : readFile(file.path)
   }
 
   /** Undefined for an image that is held in memory only. */
@@ -147,13 +154,16 @@ export class ImageStore {
     const row = this.#sql.get`
       INSERT INTO images VALUES (${id}, ${name}, ${format}, ${width}, ${height}, ${frames}, ${bytes}, 0, ${Date.now()})
       ON CONFLICT DO UPDATE SET name = excluded.name, used_at = excluded.used_at RETURNING on_disk`
-    const file = this.#fileOf(image)
-    if (row?.on_disk && (await stat(file).catch(() => undefined))?.size === bytes) return
+    if (row?.on_disk && (await this.#isWhole(image))) return
     await mkdir(this.#folder, { recursive: true, mode: 0o700 })
     // Never truncated first: a reader of the same content may be at work on it.
-    await writeFile(file, data, { mode: 0o600, flag: constants.O_WRONLY | constants.O_CREAT })
+    await writeFile(this.#fileOf(image), data, { mode: 0o600, flag: constants.O_WRONLY | constants.O_CREAT })
     this.#markOnDisk(image, true)
     await this.#evictBeyondCap(id)
+  }
+
+  async #isWhole(image: StoredImage): Promise<boolean> {
+    return (await stat(this.#fileOf(image)).catch(() => undefined))?.size === image.bytes
   }
 
   async #evictBeyondCap(keep: string): Promise<void> {
@@ -197,8 +207,12 @@ export class ImageStore {
 }
 
 async function digest(data: Uint8Array): Promise<string> {
-  if (data.length <= INLINE_HASH_BYTES) return hash('sha256', data)
-  return Buffer.from(await subtle.digest('SHA-256', data as Uint8Array<ArrayBuffer>)).toString('hex')
+  const hash = createHash('sha256')
+  for (let at = 0; at < data.length; at += HASH_SLICE_BYTES) {
+    if (at > 0) await setImmediate()
+    hash.update(data.subarray(at, at + HASH_SLICE_BYTES))
+  }
+  return hash.digest('hex')
 }
 
 function unknownImage(id: string): CompanionError {

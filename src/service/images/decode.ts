@@ -1,4 +1,5 @@
 // Any supported file, told by content, to upright sRGB pixels. For worker processes only: it loads sharp.
+import { readFile } from 'node:fs/promises'
 import type { Box } from '../../shared/api/images.ts'
 import { CompanionError, messageOf } from '../../shared/errors.ts'
 import { assertImageSize } from '../../shared/limits.ts'
@@ -11,7 +12,7 @@ import { asBuffer, type Source } from './formats/source.ts'
 import { identifyBmp, identifyIco } from './formats/windows.ts'
 import { clipRegion } from './geometry.ts'
 import { toRaster, type Raster } from './raster.ts'
-import type { ImageFile, Size } from './types.ts'
+import type { ImageFile, ImageInput, Size } from './types.ts'
 
 export interface View {
   /** In the upright original; clipped to it. */
@@ -31,7 +32,8 @@ const identifiers: Record<string, (file: ImageFile) => Source | Promise<Source>>
 }
 
 /** Reads the header alone. Refuses a file that is empty, no image, or over the limits. */
-export async function identify(file: ImageFile): Promise<Source> {
+export async function identify(input: ImageInput): Promise<Source> {
+  const file = 'data' in input ? input : await load(input)
   if (file.data.length === 0) throw new CompanionError('image_empty', `${file.name} is empty.`)
   assertImageSize(file.data.length, file.name)
   const data = asBuffer(file.data)
@@ -42,6 +44,16 @@ export async function identify(file: ImageFile): Promise<Source> {
     throw new CompanionError('image_unsupported', `${file.name} ${what} an image that can be read (${formatNames}).`)
   }
   return blamingFile(file, format, async () => identifiers[format]?.(file) ?? identifyNative(file, format))
+}
+
+async function load({ name, path }: { name: string; path: string }): Promise<ImageFile> {
+  try {
+    return { name, data: await readFile(path) }
+  } catch (cause) {
+    throw new CompanionError('image_unknown', `${name} left the companion's store while it waited. Send it again.`, {
+      cause,
+    })
+  }
 }
 
 /** RGB, or RGBA when the file has an alpha channel. Fails with `image_damaged` on a truncated file. */

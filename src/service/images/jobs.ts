@@ -6,10 +6,10 @@ import { identify } from './decode.ts'
 import { prepare } from './frames.ts'
 import { prepareStill } from './prepare.ts'
 import { render } from './render.ts'
-import type { EncodedImage, ImageFile, ImageLimits, PreparedImage } from './types.ts'
+import type { EncodedImage, ImageFile, ImageInput, ImageLimits, PreparedImage } from './types.ts'
 
 interface Sizing {
-  file: ImageFile
+  file: ImageInput
   limits: ImageLimits
 }
 type Tiling = Sizing & { maxTiles: number }

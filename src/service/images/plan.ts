@@ -4,7 +4,7 @@ import { countAlong } from './tiles.ts'
 import type { ImageLimits, Size } from './types.ts'
 
 /** Heights of a line of text, in pixels: the least that reads reliably, and past which more pixels add nothing. */
-const LEGIBLE_TEXT = 10
+export const LEGIBLE_TEXT = 10
 const AMPLE_TEXT = 32
 /** Text that is small to begin with still bears this much. */
 const HARMLESS_SCALE = 0.9

@@ -6,7 +6,7 @@ import { stripJpeg } from './formats/jpeg-segments.ts'
 import { stripPng } from './formats/png-chunks.ts'
 import { asBuffer, isLossy, type Source } from './formats/source.ts'
 import { largestScale, sameSize, scaleSize, sizeWithin, wholeOf } from './geometry.ts'
-import { isStrip, planSize, STRIP_RATIO } from './plan.ts'
+import { isStrip, LEGIBLE_TEXT, planSize, STRIP_RATIO } from './plan.ts'
 import { measureText } from './text-size.ts'
 import { cutTiles } from './tiles.ts'
 import type { EncodedImage, ImageLimits, PreparedImage, Size } from './types.ts'
@@ -22,6 +22,8 @@ export interface Preparation {
 const PHOTO_SIDE = 1568
 /** sharp skips detail while it decodes only from a third of the size down, which halves the work on a 12 MP photo. */
 const LEAST_PHOTO_SIDE = 1320
+/** How far the picture of a high-density screen shrinks to fit, with its text as a rule still legible. */
+const DENSE_SCALE = { least: 0.4, most: 0.8 }
 /** A small drawing is drawn larger, which costs it nothing. */
 const DRAWING_SIDE = 768
 /** Bounds memory: a larger picture is shrunk as it is decoded, and a longer strip is decoded in part. */
@@ -55,6 +57,16 @@ async function asLargePhoto(source: Source, { limits, overview }: Preparation): 
   return !overview && measureText(raster) ? undefined : asWhole(source, await encode(raster, limits, 'photo'))
 }
 
+/** A screenshot of a high-density screen, scaled as it is decoded. Text that proves small needs the full pixels after all. */
+async function asLargeScreenshot(source: Source, { limits }: Preparation): Promise<PreparedImage | undefined> {
+  const { info } = source
+  const scale = largestScale(info, limits)
+  if (isLossy(source) || isStrip(info) || scale > DENSE_SCALE.most || scale < DENSE_SCALE.least) return undefined
+  const raster = await readOpaque(source, { size: sizeWithin(info, limits) })
+  // Scaling smears a line by up to a pixel.
+  return (measureText(raster) ?? 0) > LEGIBLE_TEXT ? asWhole(source, await encode(raster, limits, 'text')) : undefined
+}
+
 /** A PNG that is large and holds more bytes a pixel than a JPEG would is not worth encoding as one again. */
 function suitsPng(source: Source): boolean {
   const { format, width, height } = source.info
@@ -79,8 +91,8 @@ export async function prepareStill(source: Source, preparation: Preparation): Pr
     const size = sizeWithin(scaleSize(info, drawingScale), limits)
     return asWhole(source, await encode(await readOpaque(source, { size }), limits, 'exact'))
   }
-  const photo = await asLargePhoto(source, preparation)
-  if (photo) return photo
+  const shrunkAtOnce = (await asLargePhoto(source, preparation)) ?? (await asLargeScreenshot(source, preparation))
+  if (shrunkAtOnce) return shrunkAtOnce
 
   const view = workingView(info)
   const partial = !sameSize(view.region, info)

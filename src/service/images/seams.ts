@@ -63,11 +63,21 @@ export function findGap(axis: Axis, earliest: number, latest: number): number {
   return best
 }
 
+function isClear(axis: Axis, gap: number): boolean {
+  const last = Math.min(axis.length - 1, gap + axis.seamClearance)
+  for (let position = Math.max(0, gap - axis.seamClearance); position <= last; position++) {
+    for (let lane = 1; lane < axis.lanes; lane++) if (inkAt(axis, position, lane) > 0) return false
+  }
+  return true
+}
+
 /**
  * A position for each lane: the cheapest path near `gap`. It is straight where the gap is clear, and otherwise winds
  * between the words of long lines, or between the lines of panes that are out of step.
  */
 export function findSeam(axis: Axis, gap: number): Int32Array {
+  const seam = new Int32Array(axis.lanes).fill(gap)
+  if (isClear(axis, gap)) return seam
   const from = Math.max(1, gap - SEAM_REACH)
   const span = Math.min(axis.length - 1, gap + SEAM_REACH) - from + 1
   const totals = Float64Array.from({ length: span }, (_, index) => Math.abs(from + index - gap) * COST_OF_STRAYING)
@@ -93,7 +103,6 @@ export function findSeam(axis: Axis, gap: number): Int32Array {
     for (let index = 1; index < span; index++) stray(index, index - 1)
     for (let index = span - 2; index >= 0; index--) stray(index, index + 1)
   }
-  const seam = new Int32Array(axis.lanes)
   for (let lane = axis.lanes - 1, index = totals.indexOf(Math.min(...totals)); lane >= 0; lane--) {
     seam[lane] = from + index
     index = cameFrom[lane * span + index]!

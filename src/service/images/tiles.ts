@@ -21,12 +21,16 @@ function between(whole: Tile, along: 'x' | 'y', start: Int32Array, end: Int32Arr
   const length = end.reduce((a, b) => Math.max(a, b)) - from
   const { channels } = whole
   const [left, top, width, height] = along === 'y' ? [0, from, whole.width, length] : [from, 0, length, whole.height]
+  const place = { channels, width, height, x: whole.x + left, y: whole.y + top }
+  if (along === 'y' && start.every((at) => at === from) && end.every((at) => at === from + length)) {
+    return { ...place, data: whole.data.subarray(top * width * channels, (top + height) * width * channels) }
+  }
   const data = Buffer.allocUnsafe(width * height * channels)
   for (let row = 0; row < height; row++) {
     const at = ((top + row) * whole.width + left) * channels
     whole.data.copy(data, row * width * channels, at, at + width * channels)
   }
-  const tile = { data, channels, width, height, x: whole.x + left, y: whole.y + top }
+  const tile = { ...place, data }
   const { lanes, positionStride, laneStride } = axisOf(tile, along)
   const blank = (lane: number, first: number, past: number, like: number): void => {
     const source = lane * laneStride + like * positionStride

@@ -8,6 +8,9 @@ export interface ImageFile {
   data: Uint8Array
 }
 
+/** A stored file goes to a worker by its path, which spares the service from reading and copying it. */
+export type ImageInput = ImageFile | { name: string; path: string }
+
 /** What one provider accepts. */
 export interface ImageLimits {
   minSide: number
@@ -46,9 +49,9 @@ export interface ImageEngine {
   /** Identifies a file by content and refuses one that is empty, no image, or over the limits. */
   inspect(file: ImageFile, signal?: AbortSignal): Promise<ImageInfo>
   /** Fails with `image_damaged` on a truncated file. */
-  prepare(file: ImageFile, limits: ImageLimits, maxTiles: number, signal?: AbortSignal): Promise<PreparedImage>
+  prepare(file: ImageInput, limits: ImageLimits, maxTiles: number, signal?: AbortSignal): Promise<PreparedImage>
   /** Gives the image back as it is when it already fits. */
   fit(image: EncodedImage, limits: ImageLimits, signal?: AbortSignal): Promise<EncodedImage>
   /** One picture of the whole image that a browser or a model can show, within `limits`. */
-  render(file: ImageFile, limits: ImageLimits, signal?: AbortSignal): Promise<EncodedImage>
+  render(file: ImageInput, limits: ImageLimits, signal?: AbortSignal): Promise<EncodedImage>
 }

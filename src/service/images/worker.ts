@@ -8,12 +8,6 @@ const COLLECT_PAST_BYTES = 40_000_000
 sharp.cache(false)
 sharp.concurrency(1)
 // Pixels lie outside the JavaScript heap, so those of earlier jobs would pile up before a collection came.
-let kept = 0
-process.on('message', () => {
-  const { external } = process.memoryUsage()
-  kept = Math.min(kept, external)
-  if (external - kept < COLLECT_PAST_BYTES) return
-  globalThis.gc?.()
-  kept = process.memoryUsage().external
+serveJobs(jobs, () => {
+  if (process.memoryUsage().external > COLLECT_PAST_BYTES) globalThis.gc?.()
 })
-serveJobs(jobs)

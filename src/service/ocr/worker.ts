@@ -3,7 +3,7 @@ import type { OcrLine, OcrResult } from '../../shared/api/ocr.ts'
 import { identify, readOpaque } from '../images/decode.ts'
 import { clipRegion, scaleSize, wholeOf } from '../images/geometry.ts'
 import type { Source } from '../images/formats/source.ts'
-import type { ImageFile, Size } from '../images/types.ts'
+import type { ImageInput, Size } from '../images/types.ts'
 import { serveJobs } from '../workers/serve-jobs.ts'
 import type { Raster } from './raster.ts'
 import { readPage } from './read-page.ts'
@@ -33,7 +33,7 @@ function inOriginal({ box, words, ...line }: OcrLine, area: Box, scale: number):
   }
 }
 
-async function read({ file, region }: { file: ImageFile; region?: Box }): Promise<OcrResult> {
+async function read({ file, region }: { file: ImageInput; region?: Box }): Promise<OcrResult> {
   const source = await identify(file)
   const area = region ? clipRegion(region, source.info, file.name) : wholeOf(source.info)
   const scale = Math.min(1, LONGEST_SHORT_SIDE / Math.min(area.width, area.height))

@@ -4,7 +4,7 @@ import type { Colors } from '../../shared/api/pixels.ts'
 import { identify, readPixels } from '../images/decode.ts'
 import { clipRegion, wholeOf } from '../images/geometry.ts'
 import type { Raster } from '../images/raster.ts'
-import type { ImageFile } from '../images/types.ts'
+import type { ImageInput } from '../images/types.ts'
 
 /** The one entry past the 24-bit colours. */
 const TRANSPARENT = 1 << 24
@@ -83,7 +83,7 @@ function hexAt({ data, width, channels }: Raster, x: number, y: number): string 
 }
 
 export async function colors(job: {
-  file: ImageFile
+  file: ImageInput
   region?: Box
   count: number
   points: { x: number; y: number }[]

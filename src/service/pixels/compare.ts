@@ -4,7 +4,7 @@ import { identify, readPixels } from '../images/decode.ts'
 import { assertPixelCount, isLossy } from '../images/formats/source.ts'
 import { sameSize } from '../images/geometry.ts'
 import type { Raster } from '../images/raster.ts'
-import type { ImageFile, Size } from '../images/types.ts'
+import type { ImageInput, Size } from '../images/types.ts'
 import { ChangeGrid } from './change-grid.ts'
 import { HeatMap } from './heat-map.ts'
 
@@ -59,8 +59,8 @@ function markChanges(a: Raster, b: Raster, tolerance: number, grid: ChangeGrid, 
 }
 
 export async function compare(job: {
-  before: ImageFile
-  after: ImageFile
+  before: ImageInput
+  after: ImageInput
   tolerance?: number
 }): Promise<Omit<Comparison, 'heatMap'> & { heatMap?: Uint8Array }> {
   const sources = [await identify(job.before), await identify(job.after)] as const

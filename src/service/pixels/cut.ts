@@ -5,7 +5,7 @@ import { identify, readOpaque, readPixels } from '../images/decode.ts'
 import { isLossy, type Source } from '../images/formats/source.ts'
 import { clipRegion, scaleSize, wholeOf } from '../images/geometry.ts'
 import { toSharp, type Raster } from '../images/raster.ts'
-import type { ImageFile } from '../images/types.ts'
+import type { ImageFile, ImageInput } from '../images/types.ts'
 
 const MAX_ZOOMED_PIXELS = 40_000_000
 /** A larger part of a photo would make a PNG many times the size of the photo. */
@@ -20,7 +20,7 @@ async function toFile(source: Source, raster: Raster, suffix: string): Promise<I
 }
 
 export async function crop(job: {
-  file: ImageFile
+  file: ImageInput
   region?: Box
   zoom: number
 }): Promise<{ file: ImageFile; region: Box }> {

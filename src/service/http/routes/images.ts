@@ -19,7 +19,7 @@ export function registerImageRoutes(router: Router, { images }: Service): void {
     const { data, mediaType } = await router.run(c, async ({ signal }) =>
       // An original is never given a type that a browser would run, as it would an SVG.
       view === 'original'
-        ? { data: (await images.open(id)).data, mediaType: 'application/octet-stream' }
+        ? { data: await images.read(id), mediaType: 'application/octet-stream' }
         : images.view(id, view, signal),
     )
     // no-store: a deleted image must not live on in a browser's cache.

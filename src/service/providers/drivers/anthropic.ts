@@ -1,6 +1,7 @@
 import type { ToolCall } from '../../../shared/api/converse.ts'
 import { ProviderFailure } from '../failure.ts'
-import { parseJson, requestEvents, requestJson, toBase64 } from './http.ts'
+import { parseJson, requestEvents, requestJson } from './http.ts'
+import { Base64 } from './json-body.ts'
 import type { Driver, Ending, Link, Message, Part } from './types.ts'
 
 interface Block {
@@ -105,7 +106,9 @@ function toMessage(message: Message): { role: string; content: unknown[] } {
 function toBlocks(parts: Part[]): unknown[] {
   return parts.flatMap((part): unknown[] => {
     if (part.type === 'text') return part.text.trim() ? [part] : []
-    return [{ type: 'image', source: { type: 'base64', media_type: part.image.mediaType, data: toBase64(part.image) } }]
+    return [
+      { type: 'image', source: { type: 'base64', media_type: part.image.mediaType, data: new Base64(part.image) } },
+    ]
   })
 }
 

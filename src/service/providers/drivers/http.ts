@@ -1,9 +1,9 @@
 import { createParser } from 'eventsource-parser'
 import { messageOf } from '../../../shared/errors.ts'
-import type { EncodedImage } from '../../images/types.ts'
 import { NetworkError, type Incoming } from '../../network/index.ts'
 import { classify, isErrorBody } from '../classify.ts'
 import { ProviderFailure } from '../failure.ts'
+import { toJsonBody } from './json-body.ts'
 import type { Link } from './types.ts'
 
 export interface ApiRequest {
@@ -19,14 +19,6 @@ export interface ApiRequest {
 /** A stream of one token an event is some hundred times the size of its text. */
 const MAX_REPLY_BYTES = 32_000_000
 const LINGER_MS = 1000
-
-export function toBase64({ data }: EncodedImage): string {
-  return Buffer.from(data.buffer, data.byteOffset, data.length).toString('base64')
-}
-
-export function toDataUrl(image: EncodedImage): string {
-  return `data:${image.mediaType};base64,${toBase64(image)}`
-}
 
 export async function requestJson<Body>(link: Link, request: ApiRequest): Promise<Body> {
   const response = await send(link, request)
@@ -86,7 +78,7 @@ async function send(
     return await network.request(url, {
       method: body === undefined ? 'GET' : 'POST',
       headers: { 'content-type': 'application/json', ...(headers ?? (key && { authorization: `Bearer ${key}` })) },
-      body: body === undefined ? undefined : JSON.stringify(body),
+      body: body === undefined ? undefined : toJsonBody(body),
       proxy: endpoint.proxy,
       signal,
     })

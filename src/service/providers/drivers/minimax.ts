@@ -2,7 +2,8 @@ import type { Quota, QuotaWindow } from '../../../shared/api/providers.ts'
 import type { SearchSource } from '../../../shared/api/search.ts'
 import type { EncodedImage } from '../../images/types.ts'
 import { ProviderFailure } from '../failure.ts'
-import { requestJson, toDataUrl } from './http.ts'
+import { requestJson } from './http.ts'
+import { Base64 } from './json-body.ts'
 import type { Driver, Exchange } from './types.ts'
 
 export interface SearchBody {
@@ -25,7 +26,7 @@ const UNLIMITED = 3
 export const minimax: Driver = {
   async talk(link, exchange, onText) {
     const { prompt, image } = toPromptAndImage(exchange)
-    const body = { prompt, image_url: toDataUrl(image) }
+    const body = { prompt, image_url: Base64.dataUrl(image) }
     const { content } = await requestJson<{ content?: string | null }>(link, { path: '/v1/coding_plan/vlm', body })
     onText(content ?? '')
     return {}

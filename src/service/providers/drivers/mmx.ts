@@ -1,7 +1,7 @@
 import { hasCode, messageOf } from '../../../shared/errors.ts'
 import { ProviderFailure, type Reason } from '../failure.ts'
 import { presets } from '../presets.ts'
-import { toDataUrl } from './http.ts'
+import { Base64 } from './json-body.ts'
 import { toPromptAndImage, toQuota, toSources } from './minimax.ts'
 import type { Driver, Link } from './types.ts'
 
@@ -31,7 +31,7 @@ export const mmx: Driver = {
     const { content } = await ask<{ content?: string }>(
       link,
       ['vision', 'describe'],
-      [`--image=${toDataUrl(image)}`, `--prompt=${prompt}`],
+      [`--image=${Base64.dataUrl(image).toString()}`, `--prompt=${prompt}`],
     )
     onText(content ?? '')
     return {}

@@ -1,6 +1,7 @@
 import type { ToolCall } from '../../../shared/api/converse.ts'
 import { ProviderFailure } from '../failure.ts'
-import { requestEvents, requestJson, toBase64, toDataUrl } from './http.ts'
+import { requestEvents, requestJson } from './http.ts'
+import { Base64 } from './json-body.ts'
 import type { Driver, Ending, Endpoint, Exchange, Link, Part } from './types.ts'
 
 interface Delta {
@@ -154,8 +155,8 @@ function toMessages({ imageMode, kind }: Endpoint, { system, messages }: Exchang
   const toPart = (part: Part): unknown => {
     if (part.type === 'text') return part
     return imageMode === 'image_base64'
-      ? { type: 'image_base64', image_base64: toBase64(part.image) }
-      : { type: 'image_url', image_url: { url: toDataUrl(part.image) } }
+      ? { type: 'image_base64', image_base64: new Base64(part.image) }
+      : { type: 'image_url', image_url: { url: Base64.dataUrl(part.image) } }
   }
   const textOf = (parts: Part[]): string => parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n')
   const fromUser = (parts: Part[]): unknown => {

@@ -3,8 +3,8 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['tests/{unit,integration,e2e}/**/*.test.ts'],
-    // Most suites wait on real processes, so limits are generous and two run at once even on two cores.
-    maxWorkers: 2,
+    // Most suites wait on real processes, so limits are generous and three run at once even on two cores.
+    maxWorkers: 3,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 50 } },

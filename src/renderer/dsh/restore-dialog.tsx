@@ -82,13 +82,16 @@ export function RestoreDialog({ id, title, home, profile, onClose }: RestoreDial
   )
 }
 
-function Outcome({ restored: { changes, reinstall, missingKeys } }: { restored: Restored }): ReactNode {
+function Outcome({ restored: { changes, reinstall, missingKeys, unsavedKeys } }: { restored: Restored }): ReactNode {
   const { t } = useTranslation()
   return (
     <>
       <Callout tone="good" title={t('backups.restored', { count: changes.length })} />
       {missingKeys.map(({ file, name }) => (
         <Callout key={`${file}/${name}`} tone="warn" title={t('backups.missingKey', { name, file })} />
+      ))}
+      {unsavedKeys.map(({ file, name }) => (
+        <Callout key={`${file}/${name}`} tone="warn" title={t('backups.unsavedKey', { name, file })} />
       ))}
       {reinstall.length > 0 && <p>{t('backups.reinstall')}</p>}
       {reinstall.map((name) => (

@@ -162,6 +162,10 @@ export const backups = {
   restored_other: ['Restored {{count}} files', '已恢复 {{count}} 个文件'],
   undone: ['The restore was undone', '已撤销恢复'],
   missingKey: ['Enter the key {{name}} again in {{file}}', '请在 {{file}} 中重新填写密钥 {{name}}'],
+  unsavedKey: [
+    'The key {{name}} is no longer in {{file}}, and no keychain holds it. To get it back, undo before the app quits.',
+    '密钥 {{name}} 已不在 {{file}} 中，钥匙串里也没有保存。如需找回，请在退出应用前撤销。',
+  ],
   reinstall: ['The packages differ from those installed. Run:', '依赖包与当前安装的不一致，请运行：'],
 } satisfies Texts
 

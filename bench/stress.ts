@@ -153,7 +153,8 @@ async function assertNothingLeft(): Promise<void> {
   await app.stop()
   await assertEnded(running)
   const files = readdirSync(app.home, { recursive: true, encoding: 'utf8' })
-  const known = /^((plugin-)?settings\.json|service\.lock|logs(\/.*)?|images(\/[0-9a-f]{64}\.png)?|backups|[\w/]+\.db)$/
+  const known =
+    /^((plugin-)?settings\.json(\.last-good)?|service\.lock|logs(\/.*)?|images(\/[0-9a-f]{64}\.png)?|backups|[\w/]+\.db)$/
   assert.deepEqual([...files.filter((file) => !known.test(file)), ...readdirSync(temporary)], [], 'files are left')
   for (const file of files.filter((name) => name.endsWith('.db'))) {
     using db = new DatabaseSync(path.join(app.home, file))

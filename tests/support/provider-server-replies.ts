@@ -20,7 +20,7 @@ export interface Reply {
   /** Between the pieces of a stream. */
   gapMs?: number
   /** What a stream does after its text, in place of ending well. An object is sent as a last event. */
-  midway?: 'hang' | 'drop' | 'end' | 'end-late' | object
+  midway?: 'hang' | 'drop' | 'end' | 'end-late' | 'drop-finished' | 'hang-finished' | object
   /** False sends one JSON body even when a stream was asked for. */
   stream?: boolean
   /** With `status` or `body`, exactly that is sent: text and bytes as they are, anything else as JSON. */
@@ -94,6 +94,11 @@ export async function respond(request: ProviderRequest, reply: Reply, response: 
   }
   if (reply.midway === 'hang') return
   if (reply.midway === 'drop') return void response.destroy()
+  if (reply.midway === 'drop-finished' || reply.midway === 'hang-finished') {
+    for (const event of closing.slice(0, -1)) await write(event)
+    await sleep(50)
+    return void (reply.midway === 'drop-finished' && response.destroy())
+  }
   if (typeof reply.midway === 'object') await write(reply.midway)
   if (!reply.midway || reply.midway === 'end-late') for (const event of closing) await write(event)
   if (reply.midway === 'end-late') await sleep(50)

@@ -116,6 +116,16 @@ describe('servers that bend the protocol', () => {
     ])
   })
 
+  test.each(['drop-finished', 'hang-finished'])(
+    'lose no finished answer to a stream that ends as %s',
+    async (midway) => {
+      await first.addTo(companion)
+      first.next({ text: 'All of it.', midway })
+      expect(await chat()).toMatchObject({ text: 'All of it.', complete: true })
+      expect(first.calls).toHaveLength(1)
+    },
+  )
+
   test('keep their connection when they end a stream after its [DONE]', async () => {
     await first.addTo(companion)
     first.always({ midway: 'end-late' })

@@ -66,6 +66,7 @@ export const anthropic: Driver = {
         if (delta?.text) onText(delta.text)
         const call = toolCalls.at(-1)
         if (call) call.arguments += delta?.partial_json ?? ''
+        return stop !== ''
       },
     )
     if (stop === 'refusal') throw new ProviderFailure('moderation', "The provider's content filter stopped the reply.")

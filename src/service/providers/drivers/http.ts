@@ -29,24 +29,29 @@ export async function requestJson<Body>(link: Link, request: ApiRequest): Promis
 
 /**
  * Gives each event to `onEvent`, or the one JSON body of a provider that did not stream. False if it ended early.
+ * `onEvent` says whether the answer is finished: a stream that breaks off or stays open after that loses nothing.
  * The content type is not asked, since gateways send either form under the other's name.
  */
 export async function requestEvents<Event>(
   link: Link,
   request: ApiRequest,
-  onEvent: (event: Event) => void,
+  onEvent: (event: Event) => boolean,
 ): Promise<boolean> {
   const response = await send(link, request)
   let whole = ''
   let streams = false
   let done = false
+  let lingering: NodeJS.Timeout | undefined
   const parser = createParser({
     onEvent({ event, data }) {
       if (event === 'ping' || data.trim() === '') return
       if (!streams) link.alive()
       streams = true
       done ||= data.trim() === '[DONE]'
-      if (!done) onEvent(toBody(link, response, data))
+      if (done) return
+      const finished = onEvent(toBody(link, response, data))
+      clearTimeout(lingering)
+      lingering = finished ? setTimeout(() => response.body.destroy(), LINGER_MS) : undefined
     },
   })
   try {
@@ -55,7 +60,11 @@ export async function requestEvents<Event>(
       parser.feed(chunk)
       if (done) return true
     }
+  } catch (error) {
+    if (lingering && error instanceof ProviderFailure && error.reason === 'server') return true
+    throw error
   } finally {
+    clearTimeout(lingering)
     // A reply that is read to its end leaves the connection open for the next request.
     if (done) response.body.dump({ limit: MAX_REPLY_BYTES, signal: AbortSignal.timeout(LINGER_MS) }).catch(() => {})
     else response.body.on('error', () => {}).destroy()

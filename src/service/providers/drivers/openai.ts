@@ -128,7 +128,8 @@ async function complete(
     if (refusal || FILTERED.test(finish)) {
       throw new ProviderFailure('moderation', "The provider's content filter stopped the reply.")
     }
-    if (content || reasoning || reasoning_content || tool_calls?.length) link.alive()
+    const speaks = Boolean(content || reasoning || reasoning_content || tool_calls?.length)
+    if (speaks) link.alive()
     ending.reasoned ||= Boolean(reasoning || reasoning_content)
     ending.inputTokens = usage?.prompt_tokens ?? ending.inputTokens
     ending.outputTokens = usage?.completion_tokens ?? ending.outputTokens
@@ -146,6 +147,8 @@ async function complete(
       call.name ||= piece?.name ?? ''
       call.arguments += piece?.arguments ?? ''
     }
+    // A server may name a reason in every chunk, so one that still says something is not the last.
+    return finish !== '' && !speaks
   })
   if (BROKEN.test(finish)) throw new ProviderFailure('server', 'The provider failed midway.')
   return { ...ending, cutOff: CUT_OFF.test(finish) || (!finish && !ended) }

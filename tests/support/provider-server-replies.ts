@@ -97,7 +97,8 @@ export async function respond(request: ProviderRequest, reply: Reply, response: 
   if (reply.midway === 'drop-finished' || reply.midway === 'hang-finished') {
     for (const event of closing.slice(0, -1)) await write(event)
     await sleep(50)
-    return void (reply.midway === 'drop-finished' && response.destroy())
+    if (reply.midway === 'drop-finished') response.destroy()
+    return
   }
   if (typeof reply.midway === 'object') await write(reply.midway)
   if (!reply.midway || reply.midway === 'end-late') for (const event of closing) await write(event)

@@ -147,6 +147,14 @@ describe.skipIf(!hasChromium)('pages drawn by a browser (need Chromium)', () => 
     expect((await read(await draw(html))).text).toBe('Merged\nPress Save changes to go on\nThen run npm start again')
   })
 
+  test("a whiteboard's dots are not read, and the text on it keeps its own", async () => {
+    const rows = ['Payment fails: retry in 1.5 s.', '订单已提交，请等待确认']
+    const board =
+      'width:1100px;height:600px;font-size:20px;background:radial-gradient(#bbb 1px,#fff 1.5px) 0 0/16px 16px'
+    const html = `<div style="${board}">${rows.map((row) => `<div style="padding:70px">${row}</div>`).join('')}</div>`
+    expect((await read(await draw(html))).text).toBe(rows.join('\n'))
+  })
+
   test('a link gains no underscores from its underline', async () => {
     const rows = ['If the job fails, apply it again (at most 75 times).', 'Why is my query slow, and by how much?']
     const html = rows.map((row) => `<p style="font-family:'DejaVu Sans'"><a href="#">${row}</a>`)

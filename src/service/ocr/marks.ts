@@ -1,6 +1,7 @@
 // Finds what is drawn on a flat picture by its edges, which works for any colours, and tells letters from lines.
 import type { Box } from '../../shared/api/images.ts'
 import { findComponents, type Component } from './components.ts'
+import { eraseStrayDots } from './dots.ts'
 import { contrastIn, edgeMap, FAINTEST_EDGE } from './edges.ts'
 import { TALLEST_LETTER, withoutLines } from './frames.ts'
 import { quantile, sample, type Raster } from './raster.ts'
@@ -21,7 +22,7 @@ const FAINTEST_LETTER = 32
 const BUSY = 0.1
 
 export function findMarks(picture: Raster): Marks {
-  const edges = edgeMap(picture)
+  const { edges, components } = outline(picture)
   const blobs: Box[] = []
   const photos: Box[] = []
   const keep = (component: Component): void => {
@@ -32,7 +33,6 @@ export function findMarks(picture: Raster): Marks {
       if (width > TALLEST_LETTER / 5 && component.area > width * height * BUSY) photos.push(box)
     } else if (!isOneEdge(component) && !isFaint(component, picture) && !isPlate(box, picture)) blobs.push(box)
   }
-  const components = findComponents(edges).filter(({ area }) => area >= 3)
   const letter = Math.max(
     10,
     quantile(
@@ -43,6 +43,15 @@ export function findMarks(picture: Raster): Marks {
   const freed = components.flatMap((component) => withoutLines(component, picture, edges, letter))
   cutTouchingLines(freed, letter).forEach(keep)
   return { blobs, rules: findRules(picture), photos }
+}
+
+function outline(picture: Raster): { edges: Raster; components: Component[] } {
+  const trace = (): ReturnType<typeof outline> => {
+    const edges = edgeMap(picture)
+    return { edges, components: findComponents(edges).filter(({ area }) => area >= 3) }
+  }
+  const traced = trace()
+  return eraseStrayDots(picture, traced.components) ? trace() : traced
 }
 
 /** A stroke has two edges. One alone is a part of a faint outline. */

@@ -22,12 +22,16 @@ const MISFIT = 0.4
 /** Letters from this height on are also sought in a copy that is `SHRINK` times smaller. */
 const GIANT = 120
 const SHRINK = 8
+const SAMPLE = 40
 
 const areaOf = (boxes: Box[]): number => boxes.reduce((sum, { width, height }) => sum + width * height, 0)
 
 export async function readScreenshot(picture: Raster): Promise<Found> {
   const marks = findMarks(picture)
   const { segments, usualHeight } = findSegments(marks)
+  if (await isPattern(picture, segments, usualHeight)) {
+    return { pieces: await readPhoto(picture, wholeOf(picture)), rules: marks.rules }
+  }
   const inPhoto = (segment: Box): boolean =>
     marks.photos.some(
       (photo) => overlapX(photo, segment) >= segment.width && overlapY(photo, segment) >= segment.height,
@@ -47,6 +51,19 @@ export async function readScreenshot(picture: Raster): Promise<Found> {
   const pieces =
     misfit && certainty(detected) > certainty(first.pieces) * 1.5 ? detected : merge(first.pieces, detected)
   return { pieces: merge(pieces, await readGiants(picture, pieces)), rules: marks.rules }
+}
+
+/** Dashed grids and heavy noise make thousands of segments with no word in them. A sample tells, and spares the rest. */
+async function isPattern(picture: Raster, segments: Box[], usualHeight: number): Promise<boolean> {
+  if (segments.length < SAMPLE * 8) return false
+  let worded = 0
+  for (let taken = 0; taken < SAMPLE && worded < SAMPLE / 10; taken++) {
+    // Steps of the golden ratio fall in with no rhythm of rows or columns.
+    const segment = segments[Math.floor(((taken * 0.618) % 1) * segments.length)]!
+    const piece = await readLine(picture, segment, usualHeight)
+    if (piece && certainty([piece]) > piece.glyphs.length / 2) worded++
+  }
+  return worded < SAMPLE / 10
 }
 
 async function readSegments(

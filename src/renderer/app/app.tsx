@@ -1,27 +1,30 @@
 import { useQuery } from '@tanstack/react-query'
-import { changeLanguage } from 'i18next'
 import { Suspense, useDeferredValue, useEffect, useEffectEvent, useLayoutEffect, type ReactNode } from 'react'
 import type { Page } from '../../shared/desktop.ts'
 import type { Settings } from '../../shared/settings/index.ts'
 import { queryClient } from '../data/queries.ts'
 import { changeSetting, settingsQuery } from '../data/settings.ts'
+import { HistoryPage } from '../history/history-page.tsx'
+import { historyQuery } from '../history/query.ts'
 import { DropTarget } from '../read/drop-target.tsx'
 import { ReadPage } from '../read/read-page.tsx'
 import { onDemand } from '../ui/on-demand.tsx'
 import { Toasts } from '../ui/toast.tsx'
+import { Wizard } from '../wizard/wizard.tsx'
 import { Banners, Unreachable } from './banners.tsx'
 import { Boundary } from './boundary.tsx'
-import { systemLanguage } from './language.ts'
+import { showLanguage, systemLanguage } from './language.ts'
 import { hrefOf, routeOf, useRoute } from './route.ts'
 import { Sidebar } from './sidebar.tsx'
 
+// The pages that a window opens on come with it: a second round of requests costs more than their code.
 const views = {
   read: ReadPage,
-  history: onDemand(() => import('../history/history-page.tsx')),
+  history: HistoryPage,
   providers: onDemand(() => import('../providers/providers-page.tsx')),
   dsh: onDemand(() => import('../dsh/dsh-page.tsx')),
   settings: onDemand(() => import('../settings/settings-page.tsx')),
-  setup: onDemand(() => import('../wizard/wizard.tsx')),
+  setup: Wizard,
 } satisfies Record<Page, unknown>
 
 function firstPage({ window }: Settings): Page {
@@ -29,10 +32,17 @@ function firstPage({ window }: Settings): Page {
 }
 
 /** Fetches what the first paint needs. */
-export async function prepareApp(): Promise<void> {
-  const settings = await queryClient.fetchQuery(settingsQuery)
-  const page = routeOf(location.hash).page ?? firstPage(settings)
-  if (page !== 'read') await views[page].load()
+export async function prepareApp(settings: Promise<Settings>): Promise<void> {
+  const { page = 'read' } = routeOf(location.hash)
+  const view = views[page]
+  await Promise.all([
+    settings.then((first) => {
+      queryClient.setQueryData(settingsQuery.queryKey, first)
+      showLanguage(first.language)
+    }),
+    'load' in view && view.load(),
+    page === 'history' && queryClient.prefetchInfiniteQuery(historyQuery('')),
+  ])
 }
 
 export function App(): ReactNode {
@@ -79,7 +89,7 @@ function useAppearance({ language, systemLanguage: reported, window: { theme } }
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme
   }, [theme])
-  useLayoutEffect(() => void changeLanguage(language === 'auto' ? systemLanguage : language), [language])
+  useLayoutEffect(() => showLanguage(language), [language])
 
   // Once, so that two windows in different languages do not take turns for ever.
   const reportLanguage = useEffectEvent(() => {

@@ -1,7 +1,7 @@
 import i18next from 'i18next'
 import { initReactI18next } from 'react-i18next'
 import { textsIn, type WindowTexts } from '../../shared/locales/window/index.ts'
-import type { Language } from '../../shared/settings/index.ts'
+import type { Language, Settings } from '../../shared/settings/index.ts'
 
 declare module 'i18next' {
   interface CustomTypeOptions {
@@ -20,4 +20,10 @@ export function startTranslation(): void {
     // React escapes.
     interpolation: { escapeValue: false },
   })
+}
+
+/** A change draws every text again, so the language that is shown already is left alone. */
+export function showLanguage(setting: Settings['language']): void {
+  const language = setting === 'auto' ? systemLanguage : setting
+  if (language !== i18next.language) void i18next.changeLanguage(language)
 }

@@ -43,7 +43,8 @@ async function listen(signal: AbortSignal): Promise<void> {
     if (event.type === 'notice') void refresh(...affected.status)
     if (event.type !== 'ready') return
     delay = FIRST_RETRY_MS
-    if (missedEvents) void refresh('')
+    // The first settings were fetched before anyone listened.
+    void refresh(missedEvents ? '' : 'settings.')
     connection.set('up')
   }
   while (!signal.aborted) {

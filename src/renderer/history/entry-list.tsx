@@ -25,7 +25,9 @@ export function EntryList({ entries, query, onNearEnd }: EntryListProps): ReactN
     count: entries.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
+    overscan: 3,
+    // So that the first render already has its rows.
+    initialRect: { width: innerWidth, height: innerHeight },
   })
   const visible = rows.getVirtualItems()
   const nearEnd = (visible.at(-1)?.index ?? 0) > entries.length - ROWS_AHEAD

@@ -1,5 +1,5 @@
 import './history.css'
-import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query'
+import { useInfiniteQuery } from '@tanstack/react-query'
 import { Clock, Search, Trash2 } from 'lucide-react'
 import { useDeferredValue, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
@@ -13,27 +13,20 @@ import { PageHeader } from '../ui/layout.tsx'
 import { Callout, Empty, Loaded } from '../ui/states.tsx'
 import { EntryDialog } from './entry-dialog.tsx'
 import { EntryList } from './entry-list.tsx'
+import { historyQuery } from './query.ts'
 
-const PAGE_SIZE = 200
-
-export default function HistoryPage(): ReactNode {
+export function HistoryPage(): ReactNode {
   const { t } = useTranslation()
   const { detail } = useRoute()
   const { enabled } = useSettings().history
   const [typed, setTyped] = useState('')
   const [clearing, setClearing] = useState(false)
   const query = useDeferredValue(typed.trim())
-  const list = useInfiniteQuery({
-    queryKey: ['history.list', query],
-    queryFn: ({ pageParam: before, signal }) => call('history.list', { query, before, limit: PAGE_SIZE }, { signal }),
-    initialPageParam: undefined as number | undefined,
-    getNextPageParam: ({ next }) => next,
-    select: ({ pages }) => pages.flatMap(({ entries }) => entries),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  })
+  const list = useInfiniteQuery(historyQuery(query))
+  // Read while drawing, since the query reports changes only to what was read.
+  const canLoadMore = list.hasNextPage && !list.isFetching && !list.isError
   const loadMore = (): void => {
-    if (list.hasNextPage && !list.isFetching && !list.isError) void list.fetchNextPage()
+    if (canLoadMore) void list.fetchNextPage()
   }
   const clear = async (): Promise<void> => {
     await call('history.clear', {})

@@ -14,8 +14,17 @@ export function formatBytes(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`
 }
 
+const dateFormats = new Map<string, Intl.DateTimeFormat>()
+
+/** Formats are kept, since making one costs more than drawing a row of a list. */
+function formatDate(at: number, options: Intl.DateTimeFormatOptions): string {
+  const key = i18next.language + JSON.stringify(options)
+  if (!dateFormats.has(key)) dateFormats.set(key, new Intl.DateTimeFormat(i18next.language, options))
+  return dateFormats.get(key)!.format(at)
+}
+
 export function formatTime(at: number): string {
-  return new Date(at).toLocaleTimeString(i18next.language, { timeStyle: 'short' })
+  return formatDate(at, { timeStyle: 'short' })
 }
 
 function daysFromToday(at: number): number {
@@ -27,7 +36,7 @@ export function formatDay(at: number): string {
   if (days === 0) return t('today')
   if (days === -1) return t('yesterday')
   const year = new Date(at).getFullYear() === new Date().getFullYear() ? undefined : 'numeric'
-  return new Date(at).toLocaleDateString(i18next.language, { year, month: 'short', day: 'numeric' })
+  return formatDate(at, { year, month: 'short', day: 'numeric' })
 }
 
 export function formatMoment(at: number): string {

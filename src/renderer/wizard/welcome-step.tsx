@@ -1,8 +1,9 @@
 import { Cpu, KeyRound, ScanText, SquareTerminal, Terminal } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { useApi } from '../data/queries.ts'
 import { ImportRow } from '../providers/import-row.tsx'
+import { afterPaint } from '../ui/after-paint.ts'
 import { Button, Spinner } from '../ui/button.tsx'
 import { formatList, shortPath } from '../ui/format.ts'
 import { Illustration } from '../ui/illustration.tsx'
@@ -12,10 +13,13 @@ import { Step, type StepProps } from './step.tsx'
 
 export function WelcomeStep({ onNext }: StepProps): ReactNode {
   const { t } = useTranslation()
-  const homes = useApi('dsh.homes', {})
-  const imports = useApi('setup.findImports', {})
-  const servers = useApi('providers.findLocal', {})
-  const mmx = useApi('mmx.status', {})
+  // Looking around the machine starts programs and loads code, so it waits until the step is on show.
+  const [enabled, setEnabled] = useState(false)
+  useEffect(() => void afterPaint().then(() => setEnabled(true)), [])
+  const homes = useApi('dsh.homes', {}, { enabled })
+  const imports = useApi('setup.findImports', {}, { enabled })
+  const servers = useApi('providers.findLocal', {}, { enabled })
+  const mmx = useApi('mmx.status', {}, { enabled })
   const existing = homes.data?.filter(({ exists }) => exists) ?? []
   const found = <Badge tone="good">{t('wizard.found.yes')}</Badge>
   const none = ({ isPending }: { isPending: boolean }): ReactNode =>

@@ -15,7 +15,7 @@ import { WelcomeStep } from './welcome-step.tsx'
 const steps = ['welcome', 'provider', 'connect', 'try'] as const
 const views = { welcome: WelcomeStep, provider: ProviderStep, connect: ConnectStep, try: TryStep }
 
-export default function Wizard(): ReactNode {
+export function Wizard(): ReactNode {
   const { t, i18n } = useTranslation()
   const { wizardStep } = useSettings().window
   const [step, setStep] = useState(wizardStep === 'done' ? 'welcome' : wizardStep)

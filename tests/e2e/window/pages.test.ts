@@ -133,12 +133,14 @@ describe.skipIf(!hasChromium)(`the pages ${SKIP_NOTE}`, () => {
     const page = await openWindow(service.companion, { route: 'providers' })
     await page.getByRole('listitem', { name: 'stand-in' }).waitFor()
     await page.waitForFunction(() =>
-      performance.getEntriesByType('resource').some(({ name }) => /history-page.*js/.test(name)),
+      performance.getEntriesByType('resource').some(({ name }) => /settings-page.*js/.test(name)),
     )
     await service.companion.stop()
     await page.getByText('Not running', { exact: true }).waitFor()
     await giveFile(page.locator('body'), 'drop', await textPicture(['during the outage']))
     await button(page, 'Try again').waitFor()
+    await follow(page, 'Settings')
+    await page.getByRole('switch', { name: 'This machine only' }).waitFor()
     await follow(page, 'History')
     await page.getByRole('searchbox').waitFor()
 

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { hasChromium } from '../../support/browser.ts'
+import { writeOtherPlugin } from '../../support/dsh-world.ts'
 import { startProviderServer } from '../../support/provider-server.ts'
 import { button, pasteText, SKIP_NOTE, startService, withBrowser, writeDshHome } from './window.ts'
 
@@ -73,7 +74,7 @@ describe.skipIf(!hasChromium)(`the wizard ${SKIP_NOTE}`, () => {
     await button(page, /^SenseNova/).click()
     await page.getByLabel('API key').fill('sk-mistyped')
     await page.keyboard.press('Enter')
-    await page.getByRole('alert').getByText('The key was refused. Check').waitFor()
+    await page.getByRole('alert').getByText('This key does not work. Check').waitFor()
     expect(await call('providers.list')).toEqual([])
     expect(await button(page, 'Save anyway').count()).toBe(0)
 
@@ -106,5 +107,23 @@ describe.skipIf(!hasChromium)(`the wizard ${SKIP_NOTE}`, () => {
       { kind: 'minimax' },
       { kind: 'ollama', models: ['test-vision'] },
     ])
+  })
+
+  it('offers the settings of another vision plugin, and switches it off and on again', async () => {
+    const { page, call, companion, homePatch } = await firstLaunch()
+    const row = writeOtherPlugin(companion.dshHome, 'dsh-vision-auto', '').replace(' }', ', config: { mode: tool } }')
+    writeFileSync(homePatch, row)
+    await button(page, 'Continue').click()
+    await button(page, /^Text only/).click()
+    const others = page.getByRole('region', { name: 'Other vision plugins' })
+
+    await button(others, 'Import').click()
+    await expect.poll(async () => (await call('settings.get')).dsh.mode).toBe('tool')
+    await button(others, 'Switch off').click()
+    await others.getByText('Switched off here').waitFor()
+    expect(readFileSync(homePatch, 'utf8')).toContain('companionSwitchedOff')
+    await button(others, 'Switch on again').click()
+    await button(others, 'Switch off').waitFor()
+    expect(readFileSync(homePatch, 'utf8')).toBe(row)
   })
 })

@@ -101,7 +101,7 @@ export const dsh = {
     'The image tools ask a child agent on the vision model first.',
     '识图工具先交给使用视觉模型的子智能体处理。',
   ],
-  overrides: ['Models that dsh has wrong', '修正模型的看图能力'],
+  overrides: ['Which models can see', '修正模型的看图能力'],
   overridesHint: [
     'Say whether a model can see, where dsh believes otherwise.',
     'dsh 判断有误时，可在此指定某个模型能否看图。',

@@ -5,7 +5,7 @@ const verdict = {
   ok: ['It works', '可以正常使用'],
   key_missing: ['There is no key to try', '没有可用的密钥'],
   keychain_locked: ['Unlock the system keychain, then try again', '请先解锁系统钥匙串再重试'],
-  bad_key: ['The key was refused. Check that you copied all of it.', '密钥被拒绝，请确认已完整复制'],
+  bad_key: ['This key does not work. Check that you copied all of it.', '密钥被拒绝，请确认已完整复制'],
   wrong_region: ['This key belongs to another region: {{region}}', '此密钥属于另一个区域：{{region}}'],
   no_quota: ['The key is valid, but its quota is used up', '密钥有效，但额度已用完'],
   rate_limited: ['The provider is busy. Try again in a moment.', '服务商繁忙，请稍后再试'],

@@ -1,17 +1,5 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
-import type { Plugin } from 'vite'
-
-/** Starts fetching the window's code beside the small entry that imports it. */
-const preloadMain: Plugin = {
-  name: 'preload-main',
-  transformIndexHtml: (_, { chunk }) =>
-    chunk?.dynamicImports.map((file) => ({
-      tag: 'link',
-      attrs: { rel: 'modulepreload', crossorigin: true, href: `./${file}` },
-      injectTo: 'head',
-    })),
-}
 
 export default defineConfig({
   // Libraries are inlined, and chunks stay beside the entry, as in scripts/build-node.ts.
@@ -19,7 +7,7 @@ export default defineConfig({
   // A sandboxed preload must be one CommonJS file.
   preload: { build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } } },
   renderer: {
-    plugins: [react(), preloadMain],
+    plugins: [react()],
     // Under `npm run dev` the page comes through the app's own protocol, so hot reload needs the real address.
     server: { host: '127.0.0.1', hmr: { protocol: 'ws', host: '127.0.0.1' } },
     build: {

@@ -1,7 +1,9 @@
+import './styles/index.css'
+// First, so that a browser signs in while the libraries start.
+import './host/environment.ts'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
-import type { Settings } from '../shared/settings/index.ts'
 import { App, prepareApp } from './app/app.tsx'
 import { followCommands } from './app/commands.ts'
 import { startTranslation } from './app/language.ts'
@@ -20,10 +22,8 @@ function draw(): void {
   loadTheRest()
 }
 
-export function start(settings: Promise<Settings>): void {
-  startTranslation()
-  // A failure is met again while drawing, and shown there.
-  prepareApp(settings).then(draw, draw)
-  followService()
-  followCommands()
-}
+// A failure is met again while drawing, and shown there.
+prepareApp().then(draw, draw)
+startTranslation()
+followService()
+followCommands()

@@ -32,14 +32,11 @@ function firstPage({ window }: Settings): Page {
 }
 
 /** Fetches what the first paint needs. */
-export async function prepareApp(settings: Promise<Settings>): Promise<void> {
+export async function prepareApp(): Promise<void> {
   const { page = 'read' } = routeOf(location.hash)
   const view = views[page]
   await Promise.all([
-    settings.then((first) => {
-      queryClient.setQueryData(settingsQuery.queryKey, first)
-      showLanguage(first.language)
-    }),
+    queryClient.fetchQuery(settingsQuery).then(({ language }) => showLanguage(language)),
     'load' in view && view.load(),
     page === 'history' && queryClient.prefetchInfiniteQuery(historyQuery('')),
   ])

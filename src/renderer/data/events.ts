@@ -43,8 +43,7 @@ async function listen(signal: AbortSignal): Promise<void> {
     if (event.type === 'notice') void refresh(...affected.status)
     if (event.type !== 'ready') return
     delay = FIRST_RETRY_MS
-    // The first settings were fetched before anyone listened.
-    void refresh(missedEvents ? '' : 'settings.')
+    if (missedEvents) void refresh('')
     connection.set('up')
   }
   while (!signal.aborted) {

@@ -1,5 +1,5 @@
 // Bundles everything that runs outside Electron. Libraries are inlined, since that halves start-up time.
-import { rm, writeFile } from 'node:fs/promises'
+import { chmod, rm, writeFile } from 'node:fs/promises'
 import { build, type InputOption } from 'rolldown'
 import manifest from '../package.json' with { type: 'json' }
 import { buildHyperPlugin } from './build-hyper-plugin.ts'
@@ -32,3 +32,5 @@ await Promise.all([
   buildPlugin(),
   buildHyperPlugin(),
 ])
+// npm marks a command as executable only when it first links it.
+await chmod('out/cli/index.js', 0o755)

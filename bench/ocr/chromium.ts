@@ -1,11 +1,15 @@
-import { existsSync } from 'node:fs'
-import path from 'node:path'
 import { chromium, type Browser } from 'playwright-core'
+import which from 'which'
 
-export const chromiumPath: string | undefined = (process.env.PATH ?? '')
-  .split(path.delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
-  .find((file) => existsSync(file))
+const PLACES = [
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  'C:/Program Files/Google/Chrome/Application/chrome.exe',
+]
+
+export const chromiumPath: string | undefined = PLACES.flatMap((place) => which.sync(place, { nothrow: true }) ?? [])[0]
 
 /** The system's Chromium, with no way to reach a host. */
 export function launchRenderer(): Promise<Browser> {

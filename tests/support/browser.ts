@@ -1,14 +1,8 @@
 // The system's Chromium, kept from every host but this one.
-import { existsSync } from 'node:fs'
-import path from 'node:path'
 import { chromium } from 'playwright-core'
+import { chromiumPath } from '../../bench/ocr/chromium.ts'
 
-const executablePath = (process.env.PATH ?? '')
-  .split(path.delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
-  .find((file) => existsSync(file))
-
-export const hasChromium = executablePath !== undefined
+export const hasChromium = chromiumPath !== undefined
 
 const UNWANTED_FEATURES = [
   // The address bar's pop-ups are web pages, which cost each context more than the page under test does.
@@ -28,7 +22,7 @@ const isLoopback = ({ hostname }) => hostname === '127.0.0.1' || hostname === 'l
 
 export async function launchBrowser() {
   const browser = await chromium.launch({
-    executablePath,
+    executablePath: chromiumPath,
     args: [
       '--disable-gpu',
       '--disable-quic',

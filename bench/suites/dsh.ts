@@ -186,7 +186,9 @@ async function readOnPaste({ app, inputs }: World, { dsh: { model }, web }: Chat
     await app.client.call('providers.order', { ids: ['slow'] })
     await app.client.call('settings.set', { key: 'dsh.readOnPaste', value: true })
     await web.rpc('workspace.create', { path: app.work })
-    const { page } = await browser.newPage()
+    const { page, context } = await browser.newPage()
+    // A route makes each upload take a detour through Playwright. The browser still resolves no remote host.
+    await context.unrouteAll()
     await page.goto(web.url)
     await page.getByRole('button', { name: 'Continue' }).click()
     await page.getByRole('button', { name: 'New session' }).last().click()
@@ -196,15 +198,20 @@ async function readOnPaste({ app, inputs }: World, { dsh: { model }, web }: Chat
       const times: number[] = []
       for (let run = 0; run < 5; run++) {
         const answer = `Answer ${rows.length}.${run}`
+        const arrival = Promise.withResolvers<number>()
         model.reset()
-        model.script({ text: answer })
+        model.script(() => {
+          arrival.resolve(performance.now())
+          return { text: answer }
+        })
         if (input) await giveFile(composer, 'paste', unseen(input))
         await composer.fill('What is this?')
         await sleep(input ? TYPING_MS : 500)
-        const sentAt = Date.now()
+        const sentAt = performance.now()
         await page.keyboard.press('Enter')
+        times.push((await arrival.promise) - sentAt)
+        // Only now, since looking for the answer takes the page's thread from the upload.
         await page.getByText(answer, { exact: true }).waitFor()
-        times.push(model.requests[0].at - sentAt)
       }
       rows.push([input?.label ?? 'No image', round(median(times))])
     }

@@ -99,9 +99,10 @@ function parseParameters(text: string): unknown {
   }
 }
 
-function describeInstalled({ profile, backup }: HyperInstallation): string {
+function describeInstalled({ profile, backup, program }: HyperInstallation): string {
   return [
     backup ? `Installed ${profile.folder}, after taking backup ${backup}.` : `${profile.folder} is already installed.`,
+    ...(program.state === 'ok' ? [`Its turns are run by ${program.command}.`] : []),
     `Start it with: dsh --profile ${profile.name}`,
   ].join('\n')
 }

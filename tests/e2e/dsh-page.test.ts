@@ -127,7 +127,7 @@ describe.skipIf(!hasDsh || !hasChromium)("the browser half in dsh's page (needs 
       await card().getByText('Images are read by stand-in.').waitFor()
       await card().getByLabel('Mode for all profiles').selectOption('tool')
       await card().getByLabel('Mode for this profile').selectOption('route')
-      await card().getByLabel('Read while I type').check()
+      await card().getByLabel('Start reading as soon as I paste').check()
       await expect
         .poll(dshSettings)
         .toMatchObject({ mode: 'tool', readOnPaste: true, profiles: { [world.profile]: { mode: 'route' } } })

@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs'
 import path from 'node:path'
 import fc from 'fast-check'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { giveFile, hasChromium, launchBrowser } from '../support/browser.ts'
 import { createCompanion } from '../support/companion.ts'
 import { createDsh, hasDsh, imagePart } from '../support/dsh.ts'
 import { createHyper } from '../support/hyper.ts'
 import { textPicture } from '../support/pictures.ts'
+import { startProviderServer } from '../support/provider-server.ts'
 
 // dsh's own checks of its log, which its shipped profiles leave off. With them, a wrong event is refused.
 const INVARIANTS = `- insert:
@@ -343,6 +344,38 @@ describe.skipIf(!hasDsh)('the hyper profile in real dsh (needs tests/dsh install
       await expect.poll(() => page.getByLabel('Theme of the hyper profile').inputValue()).toBe('dsh')
       expect([INK, PAPER]).not.toContain(await accentOf(page))
       expect({ errors, remote }).toEqual({ errors: [], remote: [] })
+    })
+
+    test('the card offers "cannot see" in place of the modes, and only then is a draft read ahead', async () => {
+      const { client } = companion
+      const provider = await startProviderServer()
+      onTestFinished(async () => {
+        for (const key of ['hyper.textOnly', 'dsh']) await client.call('settings.set', { key })
+        await provider.close()
+      })
+      await provider.addTo(companion)
+      provider.always({ text: 'Read ahead.' })
+      await client.call('settings.set', { key: 'dsh', value: { readOnPaste: true, alwaysDescribe: true } })
+      const { page } = await browser.newPage()
+      await page.goto(web.url)
+      const box = page.locator('textarea')
+      const forPixels = await textPicture(['Seen by hyper'])
+      await Promise.all([page.waitForResponse(/addDraft/), giveFile(box, 'paste', forPixels)])
+
+      await page.getByRole('button', { name: 'Settings' }).click()
+      await page.getByRole('button', { name: 'Companion' }).click()
+      await page.getByLabel('cannot see images').check()
+      expect(await page.getByLabel('Mode for').count()).toBe(0)
+      await expect.poll(async () => (await client.call('settings.get', {})).hyper.textOnly).toBe(true)
+      expect(provider.calls).toEqual([])
+
+      await page.reload()
+      await giveFile(box, 'paste', picture)
+      await expect.poll(() => provider.calls).toHaveLength(1)
+      await box.fill('and this')
+      await box.press('Enter')
+      await page.getByText('Read ahead.').first().waitFor()
+      expect(provider.calls).toHaveLength(1)
     })
   })
 

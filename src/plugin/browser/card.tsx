@@ -3,14 +3,13 @@ import { messageOf } from '../../shared/errors.ts'
 import type { CardState, CardTest } from '../../shared/plugin-page.ts'
 import styles from './card.css?raw'
 import { Choices } from './choices.tsx'
-import type { CallHost } from './dsh-page.ts'
+import { CARD_SLOT, type CallHost, type RenderSlot } from './dsh-page.ts'
 import type { Words } from './words.ts'
 
 interface CardProps {
   callHost: CallHost
   words: Words
-  /** Rows that other plugins add. */
-  children: ReactNode
+  renderSlot: RenderSlot
 }
 
 type Outcome = { test: CardTest } | { link: string } | { error: string } | 'testing'
@@ -18,7 +17,7 @@ type Outcome = { test: CardTest } | { link: string } | { error: string } | 'test
 /** Only while the card is on the screen. */
 const REFRESH_MS = 2000
 
-export function Card({ callHost, words, children }: CardProps): ReactNode {
+export function Card({ callHost, words, renderSlot }: CardProps): ReactNode {
   const [state, setState] = useState<CardState>()
   const [unreachable, setUnreachable] = useState<string>()
   const [outcome, setOutcome] = useState<Outcome>()
@@ -70,7 +69,7 @@ export function Card({ callHost, words, children }: CardProps): ReactNode {
             {words.open}
           </button>
         </fieldset>
-        <div aria-live="polite">
+        <div className="dshc-outcome" aria-live="polite">
           {running && typeof outcome === 'object' && <Result outcome={outcome} words={words} />}
         </div>
       </div>
@@ -78,13 +77,14 @@ export function Card({ callHost, words, children }: CardProps): ReactNode {
         <Choices
           state={state}
           words={words}
+          renderSlot={renderSlot}
           choose={(choice, value) => {
             setState({ ...state, [choice]: value })
             callHost('choose', { choice, value }).then(setState, fail)
           }}
         />
       )}
-      {children}
+      {renderSlot(CARD_SLOT, {})}
     </section>
   )
 }

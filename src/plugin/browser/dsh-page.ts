@@ -2,6 +2,13 @@
 import type { ReactNode } from 'react'
 import { PAGE_CHANNEL, type PageCalls } from '../../shared/plugin-page.ts'
 
+/** A list slot in the card, for rows from other plugins. */
+export const CARD_SLOT = 'dsh-companion.card'
+/** Takes the place of the card's modes, in a profile where they do nothing. */
+export const MODES_SLOT = 'dsh-companion.modes'
+
+export type RenderSlot = (slot: string, props: object, options?: { fallback: ReactNode }) => ReactNode
+
 type Reply = { ok: true; value: unknown } | { ok: false; error: { message: string } }
 
 export interface PageServices {

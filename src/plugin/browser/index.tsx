@@ -1,17 +1,16 @@
 // The half of the plugin that runs in dsh's page.
-import { useSyncExternalStore, type ReactNode } from 'react'
+import { useSyncExternalStore } from 'react'
 import { Card } from './card.tsx'
 import { contained, fillSlot } from './contain.tsx'
 import { watchDrafts } from './drafts.ts'
-import { hostCaller, type PageContext, type PageScope } from './dsh-page.ts'
+import { CARD_SLOT, hostCaller, MODES_SLOT, type PageContext, type PageScope, type RenderSlot } from './dsh-page.ts'
 import { wordsFor } from './words.ts'
 
-/** A list slot in the card, for rows from other plugins. */
-const CARD_SLOT = 'dsh-companion.card'
-
 interface SectionProps {
-  renderSlot?: (slot: string, props: object) => ReactNode
+  renderSlot?: RenderSlot
 }
+
+const withoutSlots: RenderSlot = (_slot, _props, options) => options?.fallback
 
 export function apply(ctx: PageContext): void {
   ctx.inject(['slots', 'connection', 'locale'], contained(addCard))
@@ -28,14 +27,10 @@ function addCard(scope: PageScope<'slots' | 'connection' | 'locale'>): void {
     id: 'dsh-companion',
     order: 16,
     label: () => wordsFor(language()).nav,
-    children: { [CARD_SLOT]: { kind: 'list', scope: 'root' } },
+    children: { [CARD_SLOT]: { kind: 'list', scope: 'root' }, [MODES_SLOT]: { kind: 'single', scope: 'root' } },
   }
-  fillSlot(scope, page, function Section({ renderSlot }: SectionProps) {
+  fillSlot(scope, page, function Section({ renderSlot = withoutSlots }: SectionProps) {
     const words = wordsFor(useSyncExternalStore(follow, language))
-    return (
-      <Card callHost={callHost} words={words}>
-        {renderSlot?.(CARD_SLOT, {})}
-      </Card>
-    )
+    return <Card callHost={callHost} words={words} renderSlot={renderSlot} />
   })
 }

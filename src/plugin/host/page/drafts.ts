@@ -61,8 +61,11 @@ export class Drafts {
 
   async #wouldBeRead(sessionId: string | undefined): Promise<boolean> {
     const { served, mode, visionModel } = this.#host.settings
-    if (!served || !(mode === 'describe' || (mode === 'route' && !visionModel))) return false
+    if (!served) return false
     const chosen = await this.#chosenModel(sessionId).catch(() => undefined)
+    // hyper runs its own turns, which no mode touches.
+    if (chosen?.provider === 'hyper') return (await this.#host.client.call('settings.get', {})).hyper.textOnly
+    if (!(mode === 'describe' || (mode === 'route' && !visionModel))) return false
     return !chosen || !(await this.#sight.getsPixels(chosen))
   }
 

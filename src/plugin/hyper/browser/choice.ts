@@ -1,6 +1,7 @@
-import { HYPER_CHANNEL, hyperThemes, type HyperTheme } from '../../../shared/hyper.ts'
+import { hyperThemes, type HyperTheme } from '../../../shared/hyper.ts'
 import { contained, report } from '../../browser/contain.tsx'
 import type { PageScope } from '../../browser/dsh-page.ts'
+import type { SavedSettings } from './settings.ts'
 import { themes, type Theme } from './themes.ts'
 
 export interface ThemeScope extends PageScope<'slots' | 'connection' | 'locale'> {
@@ -17,22 +18,25 @@ export interface ThemeScope extends PageScope<'slots' | 'connection' | 'locale'>
 /** A copy for the first paint, and for when the service is down. */
 const STORAGE_KEY = 'dsh-companion.hyper-theme'
 
-/** The theme that the user chose, kept applied and saved. */
+/** The theme that the user chose, kept applied and saved: dsh forgets any but its own at each reload. */
 export class ThemeChoice {
   readonly #scope: ThemeScope
+  readonly #settings: SavedSettings
   readonly #listeners = new Set<() => void>()
   #current = asTheme(localStorage.getItem(STORAGE_KEY))
   #chosenHere = false
 
-  constructor(scope: ThemeScope) {
+  constructor(scope: ThemeScope, settings: SavedSettings) {
     this.#scope = scope
+    this.#settings = settings
     for (const theme of themes) scope.effect(() => scope.theme.register(theme))
     // dsh goes back to its own setting whenever any setting changes.
     scope.on('theme/change', () => queueMicrotask(contained(() => this.#apply())))
     scope.effect(() => this.#yieldToAppearanceRow())
     this.#apply()
-    this.#call('getTheme', null)
-      .then((saved) => !this.#chosenHere && this.#show(asTheme(saved)))
+    settings
+      .get()
+      .then((saved) => !this.#chosenHere && this.#show(saved.theme))
       .catch(() => {}) // The copy serves.
   }
 
@@ -47,7 +51,7 @@ export class ThemeChoice {
   async choose(theme: HyperTheme): Promise<void> {
     this.#chosenHere = true
     this.#show(theme)
-    await this.#call('setTheme', theme)
+    await this.#settings.set('theme', theme)
   }
 
   #show(theme: HyperTheme): void {
@@ -72,12 +76,6 @@ export class ThemeChoice {
       setTheme.call(theme, id)
     }
     return () => void (theme.setTheme = setTheme)
-  }
-
-  async #call(name: string, input: unknown): Promise<unknown> {
-    const reply = await this.#scope.connection.rpc.call(HYPER_CHANNEL, name, input)
-    if (!reply.ok) throw new Error(reply.error.message)
-    return reply.value
   }
 }
 

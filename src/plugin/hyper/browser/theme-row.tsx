@@ -1,26 +1,11 @@
 import { useState, useSyncExternalStore, type ReactNode } from 'react'
 import { hyperThemes, type HyperTheme } from '../../../shared/hyper.ts'
 import styles from '../../browser/card.css?raw'
+import { Row } from '../../browser/row.tsx'
 import type { ThemeChoice } from './choice.ts'
+import type { Words } from './words.ts'
 
-const english = {
-  label: 'Theme of the hyper profile',
-  unsaved: 'Not saved: the dsh-companion service does not answer.',
-  'hyper-ink': 'Ink',
-  'hyper-paper': 'Paper',
-  dsh: "dsh's own",
-}
-
-const chinese: typeof english = {
-  label: 'hyper 配置的主题',
-  unsaved: '未保存：dsh-companion 服务没有响应。',
-  'hyper-ink': '墨色',
-  'hyper-paper': '纸色',
-  dsh: '跟随 dsh',
-}
-
-export function ThemeRow({ choice, language }: { choice: ThemeChoice; language: string }): ReactNode {
-  const words = language.startsWith('zh') ? chinese : english
+export function ThemeRow({ choice, words }: { choice: ThemeChoice; words: Words }): ReactNode {
   const current = useSyncExternalStore(choice.subscribe, choice.current)
   const [unsaved, setUnsaved] = useState(false)
   const choose = (theme: HyperTheme): void => {
@@ -31,16 +16,15 @@ export function ThemeRow({ choice, language }: { choice: ThemeChoice; language: 
     <div className="dshc-card">
       {/* Outside the card nothing else brings its styles. */}
       <style>{styles}</style>
-      <label className="dshc-row">
-        <span className="dshc-label">{words.label}</span>
+      <Row label={words.theme}>
         <select className="dshc-control" value={current} onChange={({ target }) => choose(target.value as HyperTheme)}>
           {hyperThemes.map((theme) => (
             <option key={theme} value={theme}>
-              {words[theme]}
+              {words.themes[theme]}
             </option>
           ))}
         </select>
-      </label>
+      </Row>
       {unsaved && (
         <p role="alert" className="dshc-problem">
           {words.unsaved}

@@ -159,15 +159,15 @@ describe.skipIf(!hasDsh)('tools in real dsh (needs tests/dsh)', () => {
     save('folder.png/inside', '')
     save('empty.png', '')
     save('words.png', 'These are only words.')
-    save('cut.png', bytes.subarray(0, bytes.length / 2))
+    save('half.png', bytes.subarray(0, bytes.length / 2))
     for (const [file, cause] of [
       ['private/shot.png', 'that folder is private'],
       ['shot.txt', 'PNG, JPEG, WebP and GIF'],
       ['folder.png', 'not a regular file'],
       ['absent.png', 'no such file'],
-      ['empty.png', 'empty'],
-      ['words.png', 'image'],
-      ['cut.png', 'cut'],
+      ['empty.png', 'is empty'],
+      ['words.png', 'is not an image'],
+      ['half.png', 'damaged or truncated'],
     ]) {
       expect(await world.callTool(chat, 'read_image', { file_path: file }), file).toMatch(/^Error/)
       const { ok, error } = await envelope('describe_image', { image: file })

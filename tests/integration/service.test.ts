@@ -167,6 +167,10 @@ describe('stored data', () => {
 test('wrong usage exits 2, and help exits 0', async () => {
   expect((await app.cli(['describe'])).exitCode).toBe(2)
   expect((await app.cli(['no-such-command'])).exitCode).toBe(2)
+  expect(await app.cli(['backup', 'restor'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('has no command "restor"'),
+  })
   expect(await app.cli(['describe', '--help'])).toMatchObject({
     exitCode: 0,
     stdout: expect.stringContaining('--fresh'),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { Restored, Snapshot, SnapshotReason } from '../../shared/api/backups.ts'
+import { addDefaultCommand } from '../default-command.ts'
 import { dshHomeOf, homeFlag, listChanges, showDiffs, type HomeOption } from '../dsh-home.ts'
 import { jsonFlag, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
@@ -25,8 +26,7 @@ const reasonWords: Record<SnapshotReason, string> = {
 export function addBackupCommands(program: Command): void {
   const backup = program.command('backup').description("list, compare and restore snapshots of dsh's configuration")
 
-  backup
-    .command('list', { isDefault: true })
+  addDefaultCommand(backup, 'list')
     .description('list snapshots, newest first')
     .option(...profileFlag)
     .option('--limit <n>', 'how many (default: all)', Number)

@@ -5,6 +5,7 @@ import type { Command } from 'commander'
 import { stopService } from '../../client/launch.ts'
 import type { DshHome, DshProfile, HomeChange, OtherPlugin } from '../../shared/api/dsh.ts'
 import { CompanionError } from '../../shared/errors.ts'
+import { addDefaultCommand } from '../default-command.ts'
 import { dshHomeOf, homeFlag, listChanges, showDiffs, type HomeOption } from '../dsh-home.ts'
 import { jsonFlag, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
@@ -77,8 +78,7 @@ async function untilPurged(home: string): Promise<void> {
 }
 
 function addHomeCommands(homes: Command): void {
-  homes
-    .command('list', { isDefault: true })
+  addDefaultCommand(homes, 'list')
     .description('list every home with the state of each profile')
     .option(...jsonFlag)
     .action(async (options: JsonOption) => {

@@ -4,6 +4,7 @@ import type { Client } from '../../client/client.ts'
 import type { SidecarEvent, SidecarRequest } from '../../shared/api/hyper-protocol.ts'
 import type { HyperInstallation, HyperStatus } from '../../shared/api/hyper.ts'
 import { CompanionError } from '../../shared/errors.ts'
+import { addDefaultCommand } from '../default-command.ts'
 import { dshHomeOf, homeFlag, type HomeOption } from '../dsh-home.ts'
 import { jsonFlag, printJson, printNote, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
@@ -52,8 +53,7 @@ export function addHyperCommands(program: Command): void {
       if (result.removed.length > 0) printNote(`note: ${WARNING} What it changed that way is not undone.`)
     })
 
-  hyper
-    .command('status', { isDefault: true })
+  addDefaultCommand(hyper, 'status')
     .description('show the hyper profiles, the program, and how many sidecars run')
     .option(...jsonFlag)
     .action(async (options: JsonOption) => {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { Check, ProviderDraft } from '../../shared/api/providers.ts'
 import { CompanionError } from '../../shared/errors.ts'
+import { addDefaultCommand } from '../default-command.ts'
 import { jsonFlag, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
 import { addKeyCommands, readKey, reportSaved, withKeyOptions, type KeyOptions } from './provider-keys.ts'
@@ -31,8 +32,7 @@ export function addProviderCommands(program: Command): void {
 }
 
 function addChainCommands(provider: Command): void {
-  provider
-    .command('list', { isDefault: true })
+  addDefaultCommand(provider, 'list')
     .description('show the chain, in the order in which it is asked')
     .option(...jsonFlag)
     .action(async (options: JsonOption) =>

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { ImportCandidate, ImportOutcome, MmxStatus } from '../../shared/api/setup.ts'
+import { addDefaultCommand } from '../default-command.ts'
 import { jsonFlag, print, printNote, report, table, type JsonOption } from '../output.ts'
 import { connectToService } from '../service.ts'
 import { MEMORY_NOTE } from './provider-keys.ts'
@@ -24,8 +25,7 @@ export function addSetupCommands(program: Command): void {
 
   const mmx = program.command('mmx').description("look after MiniMax's own command-line tool (optional)")
 
-  mmx
-    .command('status', { isDefault: true })
+  addDefaultCommand(mmx, 'status')
     .description('say whether mmx is installed and logged in')
     .option(...jsonFlag)
     .action(async (options: JsonOption) =>

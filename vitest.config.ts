@@ -1,3 +1,4 @@
+import path from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
@@ -8,7 +9,11 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 50 } },
-    // Without it, importing Electron under plain Node starts a download.
-    env: { ELECTRON_OVERRIDE_DIST_PATH: 'unused' },
+    env: {
+      // Without it, importing Electron under plain Node starts a download.
+      ELECTRON_OVERRIDE_DIST_PATH: 'unused',
+      // The suites start dsh and the service hundreds of times.
+      NODE_COMPILE_CACHE: path.join(import.meta.dirname, 'node_modules', '.cache', 'node'),
+    },
   },
 })

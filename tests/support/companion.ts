@@ -10,7 +10,7 @@ export function scratchFolder() {
   return realpathSync(mkdtempSync(path.join(tmpdir(), 'dshc-')))
 }
 
-/** Nothing is inherited but PATH, so no test sees the real home, keychain, proxy or keys. */
+/** Nothing is inherited but PATH and Node's cache, so no test sees the real home, keychain, proxy or keys. */
 export function createCompanion(extraEnv = {}) {
   const root = scratchFolder()
   const home = path.join(root, 'companion')
@@ -20,6 +20,7 @@ export function createCompanion(extraEnv = {}) {
   const env = {
     PATH: process.env.PATH,
     SystemRoot: process.env.SystemRoot,
+    NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     HOME: root,
     USERPROFILE: root,
     LANG: 'C.UTF-8',

@@ -97,6 +97,12 @@ test.for([
   expect([server.requests.length, relay.calls[0].key]).toEqual([0, keyOf('relay')])
 })
 
+test.for(['\r\n', '\r'])('a .env whose lines end in %j gives the key alone', async (end) => {
+  write('.dsh/.env', ['# mine', `DEEPSEEK_API_KEY=${keyOf('deep')}`, 'OTHER=secret', ''].join(end))
+  await app.ok(['provider', 'import', '--all'])
+  expect(server.calls[0].key).toBe(keyOf('deep'))
+})
+
 test('a .env that PowerShell wrote as UTF-16 is named', async () => {
   write('.dsh/.env', Buffer.from(`\ufeffDEEPSEEK_API_KEY=${keyOf('deep')}`, 'utf16le'))
   expect((await call('setup.findImports')).problems).toMatchObject([

@@ -5,6 +5,7 @@ import path from 'node:path'
 export const PATCH_FILE = 'cordis.patch.yml'
 export const MANIFEST_FILE = 'package.json'
 export const CREDENTIALS_FILE = '.credentials.yaml'
+export const ENV_FILE = '.env'
 export const SETTINGS_FILE = 'settings.yaml'
 export const LOCK_FILES = ['pnpm-lock.yaml', 'package-lock.json', 'yarn.lock']
 

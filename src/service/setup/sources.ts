@@ -7,6 +7,7 @@ import type { ImportFindings } from '../../shared/api/setup.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { Composer } from '../dsh/composition.ts'
 import { Draft } from '../dsh/draft.ts'
+import { CREDENTIALS_FILE, ENV_FILE, SETTINGS_FILE } from '../dsh/layout.ts'
 import { findOtherPlugins } from '../dsh/other-plugins.ts'
 import { isEntry, type Entry } from '../dsh/parse.ts'
 import { mmxConfigFile, readMmxConfig } from '../mmx/config.ts'
@@ -49,15 +50,11 @@ async function findInMmx(where: string): Promise<Finding[]> {
 }
 
 async function findInHome(home: string, environment: Variables, problems: Problems): Promise<Finding[]> {
-  const sections = await orProblem(
-    path.join(home, 'settings.yaml'),
-    (file) => readForeignFile(file, mapSchema),
-    problems,
-  )
+  const sections = await orProblem(path.join(home, SETTINGS_FILE), (file) => readForeignFile(file, mapSchema), problems)
   // Where dsh is set to use a gateway, its DeepSeek key is that gateway's.
   const { baseURL: gateway } = asMap(sections?.['llm-deepseek'])
   const addresses = typeof gateway === 'string' ? { DEEPSEEK_BASE_URL: gateway } : {}
-  const files = { [path.join(home, '.env')]: readDotEnv, [path.join(home, '.credentials.yaml')]: readCredentials }
+  const files = { [path.join(home, ENV_FILE)]: readDotEnv, [path.join(home, CREDENTIALS_FILE)]: readCredentials }
   const findings: Finding[] = []
   const stored: Variables = {}
   for (const [where, read] of Object.entries(files)) {
@@ -94,7 +91,8 @@ async function readCredentials(file: string): Promise<Variables> {
 }
 
 async function readDotEnv(file: string): Promise<Variables> {
-  return parseEnv(await readForeignText(file))
+  // Node drops a lone CR, which would join the next line to a key.
+  return parseEnv((await readForeignText(file)).replaceAll(/\r\n?/g, '\n'))
 }
 
 function asMap(value: unknown): Entry {

@@ -78,6 +78,21 @@ describe.skipIf(!hasDsh)('with real dsh (skipped when tests/dsh is not installed
     expect(home.read(CREDENTIALS)).toBe('MY_KEY: abc # mine\n')
   })
 
+  test('a reserved variable in .env stops dsh, doctor names it without its value, and without it dsh boots', async () => {
+    const allowed = 'MY_DSH_TOKEN=a\n# DSH_PORT=1\nNODE_ENV=production\n'
+    for (const variable of ['DEEPSEEK_BASE_URL', 'https_proxy', 'DSH_PORT']) {
+      home.write('.env', `${allowed}export ${variable}=http://127.0.0.1:9/plum-77\n`)
+      await expect(dsh.web()).rejects.toThrow(/only the launching environment/)
+      const found = await faults()
+      expect(found).toMatchObject([{ code: 'env_refused', stopsDsh: true, repair: 'manual', params: { variable } }])
+      expect(found[0].restore).toBeUndefined()
+      expect(JSON.stringify(found)).not.toContain('plum-77')
+    }
+    home.write('.env', allowed)
+    expect(await faults()).toEqual([])
+    await (await dsh.web()).stop()
+  })
+
   test('what cannot be repaired safely stops dsh, and after a restore of the last known good dsh boots', async () => {
     const damages = [
       ['file_unparsable', () => append(PATCH, '- id: a\n\tconfig: 1\n')],

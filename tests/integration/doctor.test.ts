@@ -47,6 +47,7 @@ describe.each([
     '- id: notes # added by dsh-companion\n  config:\n    size: 3\n',
   ],
   ['two plugins under one id', WEB_PATCH, row('notes', 'notes/other'), 'duplicate_id', row('notes-2', 'notes/other')],
+  ['a repeated id that is a number', PATCH, row(7, 'notes').repeat(2), 'duplicate_id', row(7, 'notes')],
   ['one row three times', PATCH, row('a', 'notes').repeat(3), 'duplicate_id', row('a', 'notes')],
   [
     'a search pin to an absent provider',
@@ -94,7 +95,8 @@ test('what only looks wrong is left in peace', async () => {
   home.write(WEB_PATCH, '- {id: web, config: {searchProvider: my-search}}\n- {id: unknown, disabled: true}\n')
   home.write(PATCH, row('off', 'absent', '      disabled: true\n') + row('if', 'absent', '      disabled: !!js x\n'))
   home.write('.credentials.yaml', 'version: 1\nrefs:\n  A: b\n', { mode: 0o600 })
-  home.write('profiles/node_modules/@deepseek-ai/dsh/package.json', '{"version": "0.1.1-rc.2"}')
+  home.write('.env', 'HTTPS_PROXY=http://127.0.0.1:9\n')
+  home.write('profiles/node_modules/@deepseek-ai/dsh/package.json', '{"version": "0.2.0-rc.2"}')
   expect(await check(home)).toEqual([])
 })
 

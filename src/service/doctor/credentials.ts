@@ -8,15 +8,11 @@ import { lineAt } from '../dsh/parse.ts'
 import { checkFile, parseMapping } from './config-files.ts'
 import { diagnosis, type Diagnosis } from './diagnosis.ts'
 
-/** From 0.1.1 on, dsh keeps keys under `refs`, and converts a flat file by itself. */
-const READS_FLAT_ONLY = /^0\.(0\.|1\.0(-|$))/
 const VARIABLE_NAME = /^[A-Za-z_]\w*$/
 
-export function checkCredentials({ draft, dshVersion }: Composer): Diagnosis[] {
-  return [
-    ...checkMode(draft),
-    ...checkFile(draft, CREDENTIALS_FILE, (_, __, bytes) => checkFormat(draft, bytes, dshVersion)),
-  ]
+export function checkCredentials(composer: Composer): Diagnosis[] {
+  const { draft } = composer
+  return [...checkMode(draft), ...checkFile(draft, CREDENTIALS_FILE, (_, __, bytes) => checkFormat(composer, bytes))]
 }
 
 function checkMode(draft: Draft): Diagnosis[] {
@@ -34,7 +30,7 @@ function checkMode(draft: Draft): Diagnosis[] {
   ]
 }
 
-function checkFormat(draft: Draft, bytes: Buffer, dshVersion: string | undefined): Diagnosis[] {
+function checkFormat({ draft, dshVersion, isFirstRelease }: Composer, bytes: Buffer): Diagnosis[] {
   const file = draft.path(CREDENTIALS_FILE)
   const document = parseMapping(bytes, file)
   const fault = (detail: string, fix: string, apply?: () => void): Diagnosis[] => [
@@ -47,7 +43,8 @@ function checkFormat(draft: Draft, bytes: Buffer, dshVersion: string | undefined
     }),
   ]
   if (typeof document.get('version') === 'number') {
-    if (!READS_FLAT_ONLY.test(dshVersion ?? '')) return []
+    // From 0.1.1 on, dsh keeps keys under `refs`, and converts a flat file by itself.
+    if (!isFirstRelease) return []
     const flat = flattened(document)
     return fault(
       `is in the format of a newer dsh ("version" and "refs"), which dsh ${dshVersion} cannot read`,

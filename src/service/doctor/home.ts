@@ -9,6 +9,7 @@ import { checkHomeFiles, checkProfileFiles } from './config-files.ts'
 import { checkCredentials } from './credentials.ts'
 import { diagnosis, type Diagnosis } from './diagnosis.ts'
 import { checkDuplicates } from './duplicate-rows.ts'
+import { checkEnvFile } from './env-file.ts'
 import { checkBundles, checkRowPackages } from './missing-packages.ts'
 import { checkSearchPin } from './search-pin.ts'
 
@@ -19,6 +20,7 @@ export function examineHome(dsh: Dsh, draft: Draft): Diagnosis[] {
   const composer = new Composer(draft)
   const profiles = composer.all.length > 0 ? composer.all : [composer.compose(FIRST_PROFILE)]
   const found = [
+    ...checkEnvFile(composer),
     ...startFaults(composer, profiles),
     // While a file or a bundle is missing from the picture, so may be the provider.
     ...profiles

@@ -21,7 +21,7 @@ export interface Origin {
 }
 
 export interface Row extends Origin {
-  id?: string
+  id?: string | number
   /** The package or file that it loads. */
   name: string
   /** Its fields after every patch. */
@@ -62,7 +62,7 @@ export function applyLayers(layers: Layer[]): Row[] {
     for (const [index, options] of Array.isArray(list) ? list.entries() : []) {
       if (!isEntry(options)) continue
       const place = [...listPlace, index]
-      const id = typeof options.id === 'string' ? options.id : undefined
+      const id = typeof options.id === 'string' || typeof options.id === 'number' ? options.id : undefined
       const name = typeof options.name === 'string' ? options.name : ''
       const row: Row = { id, name, options, layer, place, configFrom: { layer, place }, group }
       rows.push(row)
@@ -110,6 +110,11 @@ export class Composer {
   /** The dsh that last ran in this home. */
   get dshVersion(): string | undefined {
     return this.manifestIn(this.#dshFolder)?.version
+  }
+
+  /** Whether that dsh is known to be 0.1.0 or older. */
+  get isFirstRelease(): boolean {
+    return /^0\.(0\.|1\.0(-|$))/.test(this.dshVersion ?? '')
   }
 
   /** Where Node would find a package from a profile; dsh's own packages may lie only beside dsh. */

@@ -25,6 +25,7 @@ export type FindingCode =
   | 'bundle_missing' // package, file
   | 'credentials_mode' // file, mode
   | 'credentials_format' // file, detail
+  | 'env_refused' // file, variable
   | 'search_pin' // provider, file, line
   | 'plugin_clash' // package
 

@@ -24,6 +24,7 @@ const cause = {
   bundle_missing: ['{{file}} lists {{package}}, which is not installed', '{{file}} 中的 {{package}} 未安装'],
   credentials_mode: ['Other users can read {{file}} (mode {{mode}})', '其他用户可以读取 {{file}}（权限 {{mode}}）'],
   credentials_format: ['This dsh cannot use the format of {{file}}', '此版本的 dsh 无法识别 {{file}} 的格式'],
+  env_refused: ['dsh does not allow {{variable}} in {{file}}', 'dsh 不允许在 {{file}} 中设置 {{variable}}'],
   search_pin: ['Web search is pinned to “{{provider}}”, which is absent', '联网搜索被固定为不存在的「{{provider}}」'],
   upkeep_failed: ['Backups or the plugin could not be kept up to date', '备份或插件未能保持最新'],
   hyper_program: ['“{{command}}” is not a working hyper', '{{command}} 不是可用的 hyper 程序'],
@@ -58,6 +59,10 @@ const fix = {
   credentials_format: [
     'Correct the file, or move it away and enter the keys in dsh again.',
     '请改正该文件，或将它移走后在 dsh 中重新填写密钥。',
+  ],
+  env_refused: [
+    'Delete that line, and set the variable in the shell that starts dsh.',
+    '请删除该行，改在启动 dsh 的终端中设置此变量。',
   ],
   search_pin: ['Remove the pin in {{file}}, line {{line}}.', '需要去掉 {{file}} 第 {{line}} 行的固定设置。'],
   upkeep_failed: ['Check the free disk space and the folder’s permissions.', '请检查磁盘剩余空间和目录权限。'],

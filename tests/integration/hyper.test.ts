@@ -170,6 +170,7 @@ describe('calls', () => {
     expect(JSON.parse(turn.stdout)).toEqual({ ok: true, aborted: false })
     expect(JSON.parse(turn.stderr.split('\n').at(-1))).toEqual({ type: 'stop', reason: 'stop' })
     expect(await companion.cli(['hyper', 'call', 'slash', '{oops'])).toMatchObject({ exitCode: 2 })
+    expect((await companion.cli(['hyper', 'call', 'nope'])).stderr).toContain('method: must be one of session.open, ')
     const failed = await companion.cli(['hyper', 'call', 'turn.start', '{"prompt":"fail"}'])
     expect(failed).toMatchObject({ exitCode: 1, stderr: 'error: hyper: HTTP 429: out of credit' })
   })

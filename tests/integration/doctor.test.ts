@@ -95,6 +95,12 @@ test('what only looks wrong is left in peace', async () => {
   home.write(WEB_PATCH, '- {id: web, config: {searchProvider: my-search}}\n- {id: unknown, disabled: true}\n')
   home.write(PATCH, row('off', 'absent', '      disabled: true\n') + row('if', 'absent', '      disabled: !!js x\n'))
   home.write('.credentials.yaml', 'version: 1\nrefs:\n  A: b\n', { mode: 0o600 })
+  home.write('profiles/node_modules/@deepseek-ai/dsh/package.json', '{"version": "0.1.1-rc.2"}')
+  expect(await check(home)).toEqual([])
+})
+
+test("a proxy in the home's .env is sound for a newer dsh", async () => {
+  const home = newHome()
   home.write('.env', 'HTTPS_PROXY=http://127.0.0.1:9\n')
   home.write('profiles/node_modules/@deepseek-ai/dsh/package.json', '{"version": "0.2.0-rc.2"}')
   expect(await check(home)).toEqual([])
